@@ -1,0 +1,108 @@
+//! Choosing an engine, and sparing it searches that it has made before.
+
+use std::{
+    num::NonZero,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use tabiya_analysis::{
+    Engine, EngineError, EngineIdentity, Evaluation, SearchRequest, async_trait,
+};
+use tabiya_search::{BuiltinEngine, Options};
+use tabiya_store::Cache;
+use tabiya_uci::{UciConfig, UciPool, find_stockfish};
+
+use crate::Error;
+
+/// Which engine to use, and how many of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EngineChoice {
+    /// A UCI program, or `builtin`. By default Stockfish if it is found, and else the built-in engine.
+    pub program: Option<PathBuf>,
+    /// Searches at once; by default enough to use every core.
+    pub engines: Option<usize>,
+    /// Threads in each search; 1 by default.
+    pub threads: Option<u16>,
+    /// Hash for each search in MiB; 16 by default.
+    pub hash_mb: Option<u32>,
+}
+
+enum Backend {
+    Builtin(BuiltinEngine),
+    Uci(UciPool),
+}
+
+/// The chosen engine behind the search cache.
+pub struct Engines {
+    backend: Backend,
+    cache: Mutex<Cache>,
+}
+
+impl Engines {
+    /// Starts the engine, with its cache in the `data` folder.
+    pub async fn start(choice: &EngineChoice, data: &Path) -> Result<Self, Error> {
+        let cache = Mutex::new(Cache::open(data)?);
+        let mut options = Options::default();
+        options.threads = choice.threads.unwrap_or(options.threads).max(1);
+        options.hash_mb = choice.hash_mb.unwrap_or(options.hash_mb);
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let count = choice.engines.unwrap_or(cores / usize::from(options.threads)).max(1);
+        let backend = match choice
+            .program
+            .clone()
+            .or_else(find_stockfish)
+            .filter(|path| path != Path::new("builtin"))
+        {
+            Some(program) => {
+                let mut config = UciConfig::new(program);
+                (config.engines, config.threads, config.hash_mb) =
+                    (count, options.threads, options.hash_mb);
+                Backend::Uci(UciPool::start(config).await?)
+            }
+            None => Backend::Builtin(
+                BuiltinEngine::new(count, &options)
+                    .map_err(|error| EngineError::Other(error.into()))?,
+            ),
+        };
+        Ok(Self { backend, cache })
+    }
+
+    /// Ends any engine processes and waits until they are gone.
+    pub async fn shut_down(self) {
+        if let Backend::Uci(pool) = self.backend {
+            pool.shutdown().await;
+        }
+    }
+
+    fn engine(&self) -> &dyn Engine {
+        match &self.backend {
+            Backend::Builtin(engine) => engine,
+            Backend::Uci(pool) => pool,
+        }
+    }
+}
+
+#[async_trait]
+impl Engine for Engines {
+    fn identity(&self) -> &EngineIdentity {
+        self.engine().identity()
+    }
+
+    fn concurrency(&self) -> usize {
+        self.engine().concurrency()
+    }
+
+    /// A cache that fails costs time and nothing else, so its errors count as misses.
+    async fn search(&self, request: &SearchRequest) -> Result<Vec<Evaluation>, EngineError> {
+        let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let fingerprint = request.fingerprint(self.identity());
+        if let Ok(Some(lines)) = cache().search(&fingerprint) {
+            return Ok(lines);
+        }
+        let lines = self.engine().search(request).await?;
+        let _ = cache().add_search(&fingerprint, &lines);
+        Ok(lines)
+    }
+}

@@ -1,0 +1,69 @@
+//! What can go wrong, in words that say what to do.
+
+use std::path::PathBuf;
+
+/// Why a use case failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An input cannot be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        cause: std::io::Error,
+    },
+    /// An input holds no game that can be read.
+    #[error("no game could be read from {}: {cause}", path.display())]
+    NoGames {
+        /// The file.
+        path: PathBuf,
+        /// The first fault, or what was expected.
+        cause: String,
+    },
+    /// No one name stands out in a file.
+    #[error("cannot tell whose games are in {}; choose with --player NAME ({})", path.display(), list(names))]
+    WhichPlayer {
+        /// The file.
+        path: PathBuf,
+        /// The commonest names, with their numbers of games.
+        names: Vec<(String, u64)>,
+    },
+    /// The player named is in none of the games.
+    #[error("{player:?} plays in none of these games ({})", list(names))]
+    AbsentPlayer {
+        /// The name that was asked for.
+        player: String,
+        /// The commonest names, with their numbers of games.
+        names: Vec<(String, u64)>,
+    },
+    /// There is nothing to analyse.
+    #[error("{0}")]
+    NothingToCoach(String),
+    /// A line that should end in one of the player's moves does not.
+    #[error("cannot use the line {line:?}: {cause}")]
+    Line {
+        /// As given.
+        line: String,
+        /// Why not.
+        cause: String,
+    },
+    /// A data file failed.
+    #[error(transparent)]
+    Store(#[from] tabiya_store::Error),
+    /// The engine failed.
+    #[error(transparent)]
+    Engine(#[from] tabiya_analysis::EngineError),
+    /// The policy or a stored game is unusable.
+    #[error(transparent)]
+    Coach(#[from] tabiya_coach::Error),
+}
+
+fn list(names: &[(String, u64)]) -> String {
+    if names.is_empty() {
+        return "the games have no White or Black tags".into();
+    }
+    let names: Vec<_> = names.iter().map(|(name, games)| format!("{name:?} in {games}")).collect();
+    format!("likely names: {}", names.join(", "))
+}

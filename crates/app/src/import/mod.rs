@@ -1,0 +1,177 @@
+//! Bringing games into the library.
+
+mod census;
+mod json;
+mod source;
+
+use std::{
+    collections::BTreeMap,
+    fmt,
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+use tabiya_store::{Import, Library, Player};
+
+use self::{census::Census, source::Entry};
+use crate::{Error, Filter};
+
+pub(crate) const NOTHING_FOUND: &str = "it holds no tags and no moves";
+/// Bad games beyond this many are counted but not listed.
+const MAX_FAULTS: usize = 1_000;
+
+/// A game that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The file.
+    pub file: String,
+    /// The game's place in it, from 1.
+    pub game: u64,
+    /// The line, from 1.
+    pub line: u64,
+    /// The token and the cause.
+    pub message: String,
+}
+
+impl Fault {
+    pub(crate) fn new(file: &Path, game: u64, line: u64, cause: impl ToString) -> Self {
+        Self { file: file.display().to_string(), game, line, message: cause.to_string() }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: game {}, line {}: {}", self.file, self.game, self.line, self.message)
+    }
+}
+
+/// What became of the games in some files. `read` is the sum of the next three.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct GameCounts {
+    /// Found in the files.
+    pub read: u64,
+    /// Added to the library.
+    pub imported: u64,
+    /// There already.
+    pub duplicates: u64,
+    /// Left out.
+    pub skipped: u64,
+    /// The skipped games by reason: `variant`, `set_up_position`, `other_players`, `filtered` or `unreadable`.
+    pub skipped_by_reason: BTreeMap<&'static str, u64>,
+    /// The first thousand unreadable games.
+    pub errors: Vec<Fault>,
+}
+
+impl GameCounts {
+    fn skip(&mut self, reason: &'static str, games: u64) {
+        if games > 0 {
+            self.skipped += games;
+            *self.skipped_by_reason.entry(reason).or_default() += games;
+        }
+    }
+}
+
+/// Imports PGN, Lichess JSON and Chess.com archives, and says whose games they are.
+///
+/// With no `accounts`, each file's owner is inferred. On an error nothing is imported.
+pub fn import(
+    library: &mut Library,
+    files: &[PathBuf],
+    accounts: &[String],
+    filter: &Filter,
+) -> Result<(Player, GameCounts), Error> {
+    let known = library.players()?;
+    let mut import = library.import()?;
+    let mut counts = GameCounts::default();
+    let mut censuses = Vec::new();
+    for path in files {
+        censuses.push((path, stage(path, &mut import, &mut counts)?));
+    }
+    // One empty month among many is no fault, but finding nothing at all is.
+    if let Some(path) = files.first().filter(|_| counts.read == 0) {
+        return Err(Error::NoGames { path: path.clone(), cause: NOTHING_FOUND.into() });
+    }
+    let player = identify(censuses, accounts, &known)?;
+    if !player.accounts().is_empty() {
+        let admission =
+            import.commit(&player, |color, speed, day| filter.accepts(color, speed, day))?;
+        (counts.imported, counts.duplicates) = (admission.imported, admission.duplicates);
+        counts.skip("other_players", admission.strangers);
+        counts.skip("filtered", admission.filtered);
+    }
+    Ok((player, counts))
+}
+
+/// The file's names, or `None` if it has no game to import.
+fn stage(
+    path: &Path,
+    import: &mut Import,
+    counts: &mut GameCounts,
+) -> Result<Option<Census>, Error> {
+    let mut census = Census::default();
+    let (mut staged_any, mut read_any, mut first_fault) = (false, false, None);
+    source::for_each_batch(path, |batch| {
+        let mut games = Vec::new();
+        for entry in batch {
+            counts.read += 1;
+            read_any |= !matches!(entry, Entry::Bad(_));
+            match entry {
+                Entry::Game(game) if game.has_standard_start() => {
+                    census.count(&game.tags);
+                    games.push(*game);
+                }
+                Entry::Game(game) if !game.start.is_chess960() => counts.skip("set_up_position", 1),
+                Entry::Game(_) | Entry::Variant => counts.skip("variant", 1),
+                Entry::Bad(fault) => {
+                    counts.skip("unreadable", 1);
+                    first_fault.get_or_insert_with(|| {
+                        format!("game {}, line {}: {}", fault.game, fault.line, fault.message)
+                    });
+                    counts.errors.extend((counts.errors.len() < MAX_FAULTS).then_some(fault));
+                }
+            }
+        }
+        staged_any |= !games.is_empty();
+        Ok(import.stage(&games)?)
+    })?;
+    match first_fault {
+        Some(cause) if !read_any => Err(Error::NoGames { path: path.into(), cause }),
+        _ => Ok(staged_any.then_some(census)),
+    }
+}
+
+fn identify(
+    censuses: Vec<(&PathBuf, Option<Census>)>,
+    accounts: &[String],
+    known: &[Player],
+) -> Result<Player, Error> {
+    let given: Player = accounts.iter().collect();
+    let (mut everyone, mut owners, mut unowned) = (None::<Census>, Vec::new(), Vec::new());
+    for (path, census) in censuses {
+        let Some(census) = census else { continue };
+        match census.owner(known) {
+            Some(owner) => owners.extend_from_slice(owner.accounts()),
+            None => unowned.push((path, census.commonest())),
+        }
+        everyone.get_or_insert_default().absorb(census);
+    }
+    let Some(everyone) = everyone else { return Ok(given) };
+    if !given.accounts().is_empty() {
+        let absent =
+            || Error::AbsentPlayer { player: given.to_string(), names: everyone.commonest() };
+        return if everyone.games_of(&given) == 0 { Err(absent()) } else { Ok(given) };
+    }
+    // Files of a game or two have no owner by themselves, but may have one together.
+    let owners: Player = owners.iter().collect();
+    match unowned.into_iter().next() {
+        None => Ok(owners),
+        Some((path, names)) => {
+            let candidates: Vec<_> = std::iter::once(owners).chain(known.iter().cloned()).collect();
+            everyone
+                .owner(&candidates)
+                .ok_or_else(|| Error::WhichPlayer { path: path.clone(), names })
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The games of one file, whatever its format.
+
+use std::{iter, path::Path, sync::mpsc, thread};
+
+use serde::de::IgnoredAny;
+use tabiya_pgn::{ErrorKind, Game, Reader};
+
+use super::{Fault, json};
+use crate::{
+    Error,
+    input::{open_input, peek},
+};
+
+pub(super) enum Entry {
+    Game(Box<Game>),
+    Variant,
+    Bad(Fault),
+}
+
+const BATCH: usize = 128;
+
+/// Calls `each` with a file's entries, batch by batch, while another thread reads on.
+pub(super) fn for_each_batch(
+    path: &Path,
+    each: impl FnMut(Vec<Entry>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut entries = entries(path)?.fuse();
+    let batches = iter::repeat_with(move || entries.by_ref().take(BATCH).collect::<Vec<_>>());
+    let (sender, receiver) = mpsc::sync_channel(1);
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            batches.take_while(|batch| !batch.is_empty()).all(|batch| sender.send(batch).is_ok())
+        });
+        receiver.into_iter().try_for_each(each)
+    })
+}
+
+fn entries(path: &Path) -> Result<Box<dyn Iterator<Item = Entry> + Send + '_>, Error> {
+    let (head, input) =
+        peek(open_input(path)?, 512).map_err(|cause| Error::Read { path: path.into(), cause })?;
+    if json::is_json(&head) {
+        let entry = |(game, (line, text)): (u64, (u64, Result<String, String>))| {
+            text.and_then(|text| parse_json(&text))
+                .unwrap_or_else(|cause| Entry::Bad(Fault::new(path, game, line, cause)))
+        };
+        return Ok(Box::new((1..).zip(json::Records::new(input)).map(entry)));
+    }
+    Ok(Box::new(Reader::new(input).main_lines_only().map(|game| match game {
+        Ok(game) => Entry::Game(game.into()),
+        Err(tabiya_pgn::Error { kind: ErrorKind::Variant { .. }, .. }) => Entry::Variant,
+        Err(error) => Entry::Bad(Fault::new(path, error.game, error.line, error.kind)),
+    })))
+}
+
+/// Enough of a game to tell which site wrote it.
+#[derive(serde::Deserialize)]
+struct Shape {
+    players: Option<IgnoredAny>,
+    pgn: Option<IgnoredAny>,
+    rules: Option<IgnoredAny>,
+}
+
+fn parse_json(text: &str) -> Result<Entry, String> {
+    let shape: Shape =
+        serde_json::from_str(text).map_err(|error| format!("bad JSON in this game: {error}"))?;
+    let game = if shape.players.is_some() {
+        match tabiya_lichess::parse_game(text) {
+            Err(tabiya_lichess::GameError::Variant(_)) => return Ok(Entry::Variant),
+            game => game.map_err(|error| error.to_string()),
+        }
+    } else if shape.pgn.or(shape.rules).is_some() {
+        match tabiya_chesscom::parse_game(text) {
+            Err(tabiya_chesscom::GameError::Variant(_)) => return Ok(Entry::Variant),
+            game => game.map_err(|error| error.to_string()),
+        }
+    } else {
+        Err("this JSON is neither a Lichess game nor a Chess.com one".into())
+    };
+    game.map(|game| Entry::Game(game.into()))
+}

@@ -1,0 +1,200 @@
+//! One mistake, with all that it takes to show it.
+
+use std::{num::NonZero, panic::resume_unwind, thread};
+
+use jiff::civil::Date;
+use serde::Serialize;
+use tabiya_analysis::{Confidence, Score};
+use tabiya_board::{Board, Color, Move, Phase, PositionKey};
+use tabiya_coach::{Decision, Severity, Status, Theme, Weakness};
+use tabiya_store::StoredGame;
+
+use crate::filter::day_of;
+
+/// The plies of an engine line that are shown as text.
+const SHOWN_PLIES: usize = 8;
+
+/// One wrong move in one position.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Where it is played.
+    pub position: PositionKey,
+    /// The wrong move.
+    pub played: Move,
+    /// The engine's choice.
+    pub best: Move,
+    /// The games in which it was played.
+    pub games: usize,
+    /// The games that reached the position.
+    pub reached_games: usize,
+    /// The points of winning chances that it costs.
+    pub loss: f64,
+    /// Summed loss over games analysed.
+    pub priority: f64,
+    /// The band of the loss.
+    pub severity: Option<Severity>,
+    /// What goes wrong.
+    pub themes: Vec<Theme>,
+    /// The last named position on the way here.
+    pub opening: Option<&'static str>,
+    /// Its ECO code.
+    pub eco: Option<&'static str>,
+    /// The day of the latest of those games, in UTC.
+    pub last_played: Option<Date>,
+    /// The address of that game.
+    pub last_game: Option<String>,
+    /// Whether the status is `active`.
+    pub active: bool,
+    /// Whether it is still being played.
+    pub status: Status,
+    /// Whether a deeper search is still due.
+    pub provisional: bool,
+    /// How far the searches agree.
+    pub confidence: Confidence,
+    /// The player's side.
+    pub color: Color,
+    /// The phase of the game.
+    pub phase: Phase,
+    /// The moves that lead here.
+    pub moves: Vec<Move>,
+    /// Best play, from the better move on.
+    pub best_line: Vec<Move>,
+    /// Best play, from the wrong move on.
+    pub played_line: Vec<Move>,
+    /// The score of the better move, for the player.
+    pub best_score: Score,
+    /// The score of the wrong move, for the player.
+    pub played_score: Score,
+    /// The board before the move.
+    #[serde(skip)]
+    pub board: Board,
+}
+
+/// Naming the openings of thousands of one-offs takes a while, so all cores share it.
+pub(crate) fn findings(weaknesses: &[Weakness], games: &[StoredGame]) -> Vec<Finding> {
+    let share = weaknesses.len().div_ceil(thread::available_parallelism().map_or(1, NonZero::get));
+    let describe = |share: &[Weakness]| -> Vec<_> {
+        share.iter().filter_map(|weakness| Finding::new(weakness.clone(), games)).collect()
+    };
+    thread::scope(|scope| {
+        let workers: Vec<_> = weaknesses
+            .chunks(share.max(100))
+            .map(|share| scope.spawn(move || describe(share)))
+            .collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            .collect()
+    })
+}
+
+impl Finding {
+    fn new(weakness: Weakness, games: &[StoredGame]) -> Option<Self> {
+        let Weakness { example: Decision { position, played }, verdict, .. } = weakness;
+        let (board, comparison) = (position.board().clone(), verdict.comparison);
+        let last = games.get(*weakness.games.last()?)?;
+        // The first move of a game is named by where it leads.
+        let opening = position.opening().or_else(|| {
+            let mut after = board.clone();
+            after.play(played).ok().and_then(|()| after.opening())
+        });
+        Some(Self {
+            position: board.key(),
+            played,
+            best: comparison.best.first_move()?,
+            games: weakness.games.len(),
+            reached_games: weakness.reached_games,
+            loss: weakness.loss.get(),
+            priority: weakness.priority,
+            severity: weakness.severity,
+            themes: weakness.themes,
+            opening: opening.map(|opening| opening.name),
+            eco: opening.map(|opening| opening.eco),
+            last_played: last.played_at.and_then(day_of),
+            last_game: last.url.clone(),
+            active: weakness.status == Status::Active,
+            status: weakness.status,
+            provisional: !verdict.is_final,
+            confidence: comparison.confidence,
+            color: board.turn(),
+            phase: position.phase(),
+            moves: position.moves().to_vec(),
+            best_line: comparison.best.line,
+            played_line: comparison.played.line,
+            best_score: comparison.best.score,
+            played_score: comparison.played.score,
+            board,
+        })
+    }
+
+    /// Such as `Italian Game, as White`.
+    pub fn title(&self) -> String {
+        format!(
+            "{}, as {}",
+            self.opening.unwrap_or("Unnamed opening"),
+            self.color.pick("White", "Black")
+        )
+    }
+
+    /// The numbered moves from the start, up to and including the wrong one.
+    pub fn game_text(&self) -> String {
+        Board::default().line_san(&[&self.moves[..], &[self.played]].concat()).unwrap_or_default()
+    }
+
+    /// The numbered first moves of a line from this position.
+    pub fn line_text(&self, line: &[Move]) -> String {
+        self.board.line_san(&line[..line.len().min(SHOWN_PLIES)]).unwrap_or_default()
+    }
+
+    /// Such as `3... Bg4, played in 29 of 41 games, last on 2024-05-01.`
+    pub fn habit_text(&self) -> String {
+        let Self { games, reached_games, .. } = self;
+        let share = if *reached_games == 1 {
+            "1 game".into()
+        } else {
+            format!("{games} of {reached_games} games")
+        };
+        let day = self
+            .last_played
+            .map(|day| format!(", {} {day}", if *games == 1 { "on" } else { "last on" }));
+        format!("{}, played in {share}{}.", self.line_text(&[self.played]), day.unwrap_or_default())
+    }
+
+    /// Such as `It costs 8.2 points (+0.30 to -0.60): an inaccuracy that loses material.`
+    pub fn cost_text(&self) -> String {
+        let band = self.severity.map(|severity| match severity {
+            Severity::Inaccuracy => "an inaccuracy",
+            Severity::Mistake => "a mistake",
+            Severity::Blunder => "a blunder",
+        });
+        let effect = self.themes.first().and_then(|theme| match theme {
+            Theme::MissedMate => Some("misses a mate"),
+            Theme::AllowedMate => Some("allows a mate"),
+            Theme::MaterialLoss => Some("loses material"),
+            Theme::MissedMaterialGain => Some("misses a win of material"),
+            _ => None,
+        });
+        let kind = match (band, effect) {
+            (Some(band), Some(effect)) => format!(": {band} that {effect}"),
+            (Some(band), None) => format!(": {band}"),
+            (None, Some(effect)) => format!(", and {effect}"),
+            (None, None) => String::new(),
+        };
+        format!(
+            "It costs {:.1} points ({} to {}){kind}.",
+            self.loss, self.best_score, self.played_score
+        )
+    }
+
+    /// What to keep in mind about the finding, if anything.
+    pub fn caveats(&self) -> Vec<&'static str> {
+        let caveats = [
+            (self.status == Status::Corrected, "corrected since"),
+            (self.status == Status::Dropped, "no longer comes up"),
+            (self.provisional, "awaits a deeper search"),
+            (self.confidence == Confidence::Inconclusive, "the scores did not settle"),
+        ];
+        caveats.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+    }
+}

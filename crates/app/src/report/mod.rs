@@ -1,0 +1,66 @@
+//! The coach's report, and its forms.
+
+mod diagram;
+mod finding;
+mod html;
+mod openings;
+mod study;
+
+use serde::Serialize;
+use tabiya_coach::{Progress, ThemeSummary};
+
+pub use self::{finding::Finding, openings::OpeningRecord};
+pub(crate) use self::{finding::findings, openings::openings};
+use crate::GameCounts;
+
+/// All that `tabiya coach` has to say. It serialises to that command's JSON.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The account names, joined by commas.
+    pub player: String,
+    /// The account names.
+    pub accounts: Vec<String>,
+    /// The engine behind every result.
+    pub engine: String,
+    /// What this run imported.
+    pub games: GameCounts,
+    /// The stored games that the report covers.
+    pub games_analysed: usize,
+    /// How far the analysis has come.
+    pub progress: Progress,
+    /// Results by colour and opening.
+    pub openings: Vec<OpeningRecord>,
+    /// Recurring mistakes, highest priority first, active or not.
+    pub weaknesses: Vec<Finding>,
+    /// Mistakes made once.
+    pub one_offs: Vec<Finding>,
+    /// Habits that look costly, but whose scores did not settle.
+    pub unclear: Vec<Finding>,
+    /// The mistakes again, by theme.
+    pub themes: Vec<ThemeSummary>,
+    /// How many moves are left out because they are played on purpose.
+    pub kept: usize,
+}
+
+impl Report {
+    /// Cuts each list of findings to its first `top`.
+    pub fn truncate(&mut self, top: usize) {
+        for list in [&mut self.weaknesses, &mut self.one_offs, &mut self.unclear] {
+            list.truncate(top);
+        }
+    }
+
+    /// A sentence on how much is judged.
+    pub fn progress_text(&self) -> String {
+        let Progress { total, judged, settled, recurring, recurring_judged, .. } = self.progress;
+        if settled == total {
+            return format!("All {total} of your distinct moves are judged, by {}.", self.engine);
+        }
+        format!(
+            "Judged so far, by {}: {recurring_judged} of your {recurring} recurring moves, \
+             and {judged} of all {total} ({settled} to full depth).",
+            self.engine
+        )
+    }
+}

@@ -1,0 +1,124 @@
+//! The identity of a position across move orders.
+
+use std::{
+    fmt::{self, Write},
+    str::FromStr,
+};
+
+use cozy_chess as cozy;
+
+use crate::{Board, Color, FenError, Piece, Role, Square};
+
+/// Piece placement, side to move, castling rights and a legal en-passant square.
+///
+/// Its text is the first four FEN fields. Store that text, never a hash of it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PositionKey {
+    /// Bit `n` of each square's role number, 1 for a pawn to 6 for a king.
+    role_bits: [u64; 3],
+    white: u64,
+    /// Rook files by colour, king's side first.
+    castling: [[Option<cozy::File>; 2]; 2],
+    turn: Color,
+    en_passant: Option<Square>,
+}
+
+impl Board {
+    /// The key that this board shares with its transpositions.
+    pub fn key(&self) -> PositionKey {
+        let [pawns, knights, bishops, rooks, queens, kings] =
+            cozy::Piece::ALL.map(|piece| self.inner.pieces(piece).0);
+        PositionKey {
+            role_bits: [
+                pawns | bishops | queens,
+                knights | bishops | kings,
+                rooks | queens | kings,
+            ],
+            white: self.inner.colors(cozy::Color::White).0,
+            castling: cozy::Color::ALL.map(|color| {
+                let rights = self.inner.castle_rights(color);
+                [rights.short, rights.long]
+            }),
+            turn: self.turn(),
+            en_passant: self.en_passant(),
+        }
+    }
+}
+
+impl PositionKey {
+    /// The side to move.
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    fn piece_at(&self, index: usize) -> Option<Piece> {
+        let number: u64 = (0..3).map(|bit| (self.role_bits[bit] >> index & 1) << bit).sum();
+        let color = if self.white >> index & 1 == 1 { Color::White } else { Color::Black };
+        Some(Piece { color, role: Role::ALL[(number as usize).checked_sub(1)?] })
+    }
+
+    fn castles_as_standard(&self) -> bool {
+        Color::ALL.into_iter().all(|color| {
+            let king_home =
+                self.piece_at(color.pick(4, 60)) == Some(Piece { color, role: Role::King });
+            let mut rights =
+                self.castling[color as usize].into_iter().zip([cozy::File::H, cozy::File::A]);
+            rights.all(|(rook, corner)| rook.is_none_or(|rook| king_home && rook == corner))
+        })
+    }
+
+    /// Writes the four fields; `rook_files` spells castling rights as Shredder-FEN does.
+    pub(crate) fn write(&self, f: &mut fmt::Formatter<'_>, rook_files: bool) -> fmt::Result {
+        for rank in (0..8).rev() {
+            let mut empty = 0;
+            for file in 0..8 {
+                let piece = self.piece_at(rank * 8 + file);
+                empty += u8::from(piece.is_none());
+                if empty > 0 && (piece.is_some() || file == 7) {
+                    f.write_char(char::from(b'0' + std::mem::take(&mut empty)))?;
+                }
+                piece.map_or(Ok(()), |piece| f.write_char(piece.letter()))?;
+            }
+            f.write_char(if rank == 0 { ' ' } else { '/' })?;
+        }
+        f.write_str(self.turn.pick("w ", "b "))?;
+        for color in Color::ALL {
+            for (rook, side) in self.castling[color as usize].into_iter().zip(['k', 'q']) {
+                if let Some(file) = rook {
+                    let letter = if rook_files { char::from(file) } else { side };
+                    f.write_char(color.pick(letter.to_ascii_uppercase(), letter))?;
+                }
+            }
+        }
+        if self.castling == [[None; 2]; 2] {
+            f.write_char('-')?;
+        }
+        match self.en_passant {
+            Some(square) => write!(f, " {square}"),
+            None => f.write_str(" -"),
+        }
+    }
+}
+
+impl fmt::Display for PositionKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, !self.castles_as_standard())
+    }
+}
+
+impl fmt::Debug for PositionKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PositionKey({self})")
+    }
+}
+
+impl FromStr for PositionKey {
+    type Err = FenError;
+
+    /// Reads a key or a whole FEN.
+    fn from_str(text: &str) -> Result<Self, FenError> {
+        Board::from_fen(text).map(|board| board.key())
+    }
+}
+
+serde_as_text!(PositionKey);

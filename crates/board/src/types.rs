@@ -1,0 +1,172 @@
+//! Colours, pieces and squares.
+
+use std::{fmt, ops::Not};
+
+use cozy_chess as cozy;
+use serde::{Deserialize, Serialize};
+
+/// One of the two sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Color {
+    /// Moves first.
+    White,
+    /// Moves second.
+    Black,
+}
+
+impl Color {
+    /// White, then Black.
+    pub const ALL: [Self; 2] = [Self::White, Self::Black];
+
+    /// Picks the value that belongs to this side.
+    pub fn pick<T>(self, white: T, black: T) -> T {
+        match self {
+            Self::White => white,
+            Self::Black => black,
+        }
+    }
+
+    pub(crate) fn from_cozy(color: cozy::Color) -> Self {
+        Self::ALL[color as usize]
+    }
+
+    pub(crate) fn cozy(self) -> cozy::Color {
+        self.pick(cozy::Color::White, cozy::Color::Black)
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.pick(Self::Black, Self::White)
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.pick("White", "Black"))
+    }
+}
+
+/// A kind of piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Role {
+    Pawn,
+    Knight,
+    Bishop,
+    Rook,
+    Queen,
+    King,
+}
+
+impl Role {
+    /// From pawn to king.
+    pub const ALL: [Self; 6] =
+        [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+
+    /// The upper-case English letter.
+    pub fn letter(self) -> char {
+        char::from(b"PNBRQK"[self as usize])
+    }
+
+    /// Reads an English letter of either case.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Some(match letter.to_ascii_uppercase() {
+            'P' => Self::Pawn,
+            'N' => Self::Knight,
+            'B' => Self::Bishop,
+            'R' => Self::Rook,
+            'Q' => Self::Queen,
+            'K' => Self::King,
+            _ => return None,
+        })
+    }
+
+    /// Worth in pawns: 1, 3, 3, 5, 9, and 0 for the king.
+    pub fn value(self) -> i32 {
+        [1, 3, 3, 5, 9, 0][self as usize]
+    }
+
+    pub(crate) fn from_cozy(piece: cozy::Piece) -> Self {
+        Self::ALL[piece as usize]
+    }
+
+    pub(crate) fn cozy(self) -> cozy::Piece {
+        cozy::Piece::ALL[self as usize]
+    }
+}
+
+/// A piece of one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Piece {
+    /// Whose it is.
+    pub color: Color,
+    /// What it is.
+    pub role: Role,
+}
+
+impl Piece {
+    /// The FEN letter: upper case for White.
+    pub fn letter(self) -> char {
+        self.color.pick(self.role.letter(), self.role.letter().to_ascii_lowercase())
+    }
+}
+
+/// One of the 64 squares.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(cozy::Square);
+
+impl Square {
+    /// The square on a file and a rank, both counted from 0.
+    pub fn new(file: u8, rank: u8) -> Option<Self> {
+        (file < 8 && rank < 8).then(|| Self(cozy::Square::index(usize::from(rank * 8 + file))))
+    }
+
+    /// Every square, from a1, b1 to h8.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> {
+        cozy::Square::ALL.into_iter().map(Self)
+    }
+
+    /// 0 for a1, 1 for b1, 63 for h8.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// 0 for the a-file.
+    pub fn file(self) -> u8 {
+        self.0.file() as u8
+    }
+
+    /// 0 for the first rank.
+    pub fn rank(self) -> u8 {
+        self.0.rank() as u8
+    }
+
+    pub(crate) fn from_ascii(file: u8, rank: u8) -> Option<Self> {
+        Self::new(file.wrapping_sub(b'a'), rank.wrapping_sub(b'1'))
+    }
+
+    pub(crate) fn from_cozy(square: cozy::Square) -> Self {
+        Self(square)
+    }
+
+    pub(crate) fn cozy(self) -> cozy::Square {
+        self.0
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

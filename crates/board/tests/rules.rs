@@ -1,0 +1,161 @@
+//! Named cases from the rules of chess, and random games against shakmaty.
+
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, fen::Fen, san::SanPlus};
+use tabiya_board::{Board, Color, FenError, MoveErrorKind, Outcome, Position};
+
+fn after(moves: &str) -> Position {
+    let mut position = Position::default();
+    for san in moves.split_whitespace() {
+        position.play_san(san).unwrap();
+    }
+    position
+}
+
+#[test]
+fn random_games_agree_with_shakmaty() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let starts = [
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", CastlingMode::Standard),
+        (
+            "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
+            CastlingMode::Standard,
+        ),
+        ("1r3kr1/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBgb - 0 1", CastlingMode::Chess960),
+    ];
+    for (fen, mode) in starts.into_iter().cycle().take(45) {
+        let mut board = Board::from_fen(fen).unwrap();
+        let mut oracle: Chess = fen.parse::<Fen>().unwrap().into_position(mode).unwrap();
+        for _ in 0..300 {
+            let mut ours: Vec<_> = board.legal_moves().iter().map(ToString::to_string).collect();
+            let mut theirs: Vec<_> =
+                oracle.legal_moves().iter().map(|mv| mv.to_uci(mode).to_string()).collect();
+            ours.sort();
+            theirs.sort();
+            assert_eq!(ours, theirs, "{board}");
+            assert_eq!(board.is_checkmate(), oracle.is_checkmate());
+            assert_eq!(
+                board.is_insufficient_material(),
+                oracle.is_insufficient_material(),
+                "{board}"
+            );
+            assert_eq!(board.to_string().parse::<Board>().unwrap().key(), board.key());
+            if mode == CastlingMode::Standard {
+                assert_eq!(
+                    board.to_string(),
+                    Fen::from_position(&oracle, EnPassantMode::Legal).to_string()
+                );
+            }
+            let Some(chosen) = rng.choice(oracle.legal_moves()) else { break };
+            let mv = board.parse_uci(&chosen.to_uci(mode).to_string()).unwrap();
+            let san = SanPlus::from_move_and_play_unchecked(&mut oracle, chosen).to_string();
+            assert_eq!(
+                (board.san(mv).unwrap(), board.parse_san(&san).unwrap()),
+                (san, mv),
+                "{board}"
+            );
+            board.play(mv).unwrap();
+        }
+    }
+}
+
+#[test]
+fn damaged_fens_are_refused_or_playable() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut accepted = 0;
+    for _ in 0..20_000 {
+        let mut fen: Vec<char> =
+            "r3k2r/1p3pP1/8/3pP3/1b6/2N5/8/R3K2R w KQkq d6 0 9".chars().collect();
+        for _ in 0..rng.usize(1..4) {
+            let at = rng.usize(..fen.len());
+            fen[at] = rng.choice("kKqQrRpPnbAh1389/ -é".chars().collect::<Vec<_>>()).unwrap();
+        }
+        if let Ok(board) = Board::from_fen(&String::from_iter(fen)) {
+            let oracle: Chess = board
+                .to_string()
+                .parse::<Fen>()
+                .unwrap()
+                .into_position(CastlingMode::Chess960)
+                .unwrap();
+            assert_eq!(board.perft(2), shakmaty::perft(&oracle, 2), "{board}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 100);
+}
+
+#[test]
+fn impossible_positions_are_refused_with_the_reason() {
+    for (fen, reason) in [
+        ("4k3/8/8/8/8/8/8/4K3 w K - 0 1", FenError::CastlingRight('K')),
+        ("4k3/8/8/8/8/8/4R3/4K3 w - - 0 1", FenError::OppositeCheck(Color::Black)),
+        ("8/8/8/8/8/8/8/4K3 w - - 0 1", FenError::KingCount(Color::Black)),
+        ("P3k3/8/8/8/8/8/8/4K3 w - - 0 1", FenError::PawnOnBackRank),
+        ("4k3/8/8/8/8/8/8/4K3 w - e6 0 1", FenError::EnPassant),
+        ("4k3/8/8/8/8/QQ6/PPPPPPPP/4K3 w - - 0 1", FenError::TooMuchMaterial(Color::White)),
+    ] {
+        assert_eq!(Board::from_fen(fen), Err(reason));
+    }
+}
+
+#[test]
+fn transpositions_share_a_key_and_en_passant_counts_only_when_legal() {
+    let key = after("d4 e6 c4 Nf6 Nf3 d5").key();
+    assert_eq!(key, after("Nf3 d5 d4 Nf6 c4 e6").key());
+    assert_eq!(key.to_string(), "rnbqkb1r/ppp2ppp/4pn2/3p4/2PP4/5N2/PP2PPPP/RNBQKB1R w KQkq -");
+    assert!(after("e4 a6 e5 d5").key().to_string().ends_with(" d6"));
+    let pinned: Board = "4r1k1/8/8/3pP3/8/8/8/4K3 w - d6 0 2".parse().unwrap();
+    assert!(pinned.key().to_string().ends_with("w - -"));
+}
+
+#[test]
+fn both_spellings_of_castling_are_one_move() {
+    let mut position = after("e4 e5 Nf3 Nc6 Bc4 Bc5");
+    position.play("e1h1".parse().unwrap()).unwrap();
+    assert_eq!(position.moves()[6].to_string(), "e1g1");
+    assert_eq!(
+        position.board().to_string(),
+        "r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQ1RK1 b kq - 5 4"
+    );
+}
+
+#[test]
+fn a_bad_move_says_how_it_is_bad() {
+    let board = after("Nf3 e5 d3 d5").board().clone();
+    for (san, kind) in [
+        ("Nd2", MoveErrorKind::Ambiguous),
+        ("Qh5", MoveErrorKind::Illegal),
+        ("Zz9", MoveErrorKind::Unreadable),
+    ] {
+        assert_eq!(board.parse_san(san).unwrap_err().kind, kind);
+    }
+}
+
+#[test]
+fn games_end_by_rule() {
+    assert_eq!(after("Nf3 Nf6 Ng1 Ng8").outcome(), None);
+    assert_eq!(after("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8").outcome(), Some(Outcome::Repetition));
+    for (fen, outcome) in [
+        ("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1", Outcome::Stalemate),
+        ("7k/8/6K1/8/8/8/8/R7 w - - 100 80", Outcome::FiftyMoves),
+        ("R6k/8/6K1/8/8/8/8/8 b - - 100 80", Outcome::Checkmate(Color::White)),
+        ("7k/8/6K1/8/8/8/8/N7 w - - 0 1", Outcome::InsufficientMaterial),
+    ] {
+        assert_eq!(Position::from(Board::from_fen(fen).unwrap()).outcome(), Some(outcome));
+    }
+}
+
+#[test]
+fn a_serialised_position_is_checked_when_read() {
+    let position = after("e4 c5");
+    let json = serde_json::to_string(&position).unwrap();
+    assert_eq!(serde_json::from_str::<Position>(&json).unwrap(), position);
+    assert!(serde_json::from_str::<Position>(&json.replace("c7c5", "c7c4")).is_err());
+}
+
+#[cfg(feature = "openings")]
+#[test]
+fn an_opening_is_the_last_named_position() {
+    let opening = after("e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6 a3 h6").opening().unwrap();
+    assert_eq!((opening.eco, opening.name), ("B90", "Sicilian Defense: Najdorf Variation"));
+    assert_eq!(opening.family(), "Sicilian Defense");
+}

@@ -1,0 +1,160 @@
+//! `tabiya coach`.
+
+use std::{
+    io::Write,
+    panic::resume_unwind,
+    process::ExitCode,
+    thread,
+    time::{Duration, Instant},
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tabiya_analysis::Engine;
+use tabiya_app::{Coaching, Ending, Engines, Filter, GameCounts, Scope};
+use tabiya_coach::Progress;
+use tabiya_store::Library;
+
+use crate::{
+    arguments::CoachArguments,
+    context::{self, Context},
+    destination::Destination,
+    games::warn_of,
+    render,
+};
+
+/// What shells expect of a program ended by Ctrl-C.
+const INTERRUPTED: u8 = 130;
+const TERMINAL_TOP: usize = 10;
+/// How often progress is logged where there is no terminal for a bar.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+pub fn run(context: &Context, arguments: &CoachArguments) -> anyhow::Result<ExitCode> {
+    let claim = |path: &Option<_>| {
+        path.as_deref().map(|path| Destination::claim(path, &arguments.files)).transpose()
+    };
+    let (html, pgn) = (claim(&arguments.html)?, claim(&arguments.pgn)?);
+    let top = arguments.top.map(|top| top as usize);
+    let data = context.data()?;
+    let mut library = Library::open(&data)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // Stockfish takes about as long to start as a history does to import.
+    let (engines, prepared) = thread::scope(|scope| {
+        let preparing = scope.spawn(|| prepare(context, arguments, &mut library));
+        (runtime.block_on(Engines::start(&arguments.engine.choice(), &data)), preparing.join())
+    });
+    let ((scope, counts), engines) =
+        (prepared.unwrap_or_else(|panic| resume_unwind(panic))?, engines?);
+
+    let mut coaching = Coaching::open(&library, &scope, engines.identity())?;
+    if !context.json {
+        anstream::stdout()
+            .write_all(render::openings(coaching.player(), &coaching.openings()).as_bytes())?;
+    }
+    let budget = (!arguments.all).then_some(arguments.time);
+    let ending = runtime.block_on(analyse(context, &mut coaching, engines, budget)).transpose()?;
+
+    let mut report = coaching.report(counts);
+    let text = render::report(&report, top.unwrap_or(TERMINAL_TOP));
+    report.truncate(top.unwrap_or(usize::MAX));
+    html.map(|file| file.write(|output| output.write_all(report.to_html().as_bytes())))
+        .transpose()?;
+    pgn.map(|file| file.write(|output| output.write_all(report.to_pgn().as_bytes())))
+        .transpose()?;
+    context.print(&report, || text)?;
+    match ending {
+        None => Ok(INTERRUPTED.into()),
+        Some(Ending::EngineFailed(error)) => {
+            anyhow::bail!(
+                "{} failed, so some moves are not judged: {error}; try again, or use --engine builtin",
+                report.engine
+            )
+        }
+        Some(_) => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// Gives `None` on Ctrl-C. Either way the engines are gone afterwards.
+async fn analyse(
+    context: &Context,
+    coaching: &mut Coaching<'_>,
+    engines: Engines,
+    budget: Option<Duration>,
+) -> Option<Result<Ending, tabiya_app::Error>> {
+    let mut meter = Meter::new(context, &engines.identity().name, budget);
+    let ending = tokio::select! {
+        biased;
+        Ok(()) = tokio::signal::ctrl_c() => None,
+        ending = coaching.analyse(&engines, budget, |progress| meter.show(progress)) => Some(ending),
+    };
+    meter.bar.finish_and_clear();
+    engines.shut_down().await;
+    ending
+}
+
+/// Imports the files and settles whose games to analyse, and how.
+fn prepare(
+    context: &Context,
+    arguments: &CoachArguments,
+    library: &mut Library,
+) -> anyhow::Result<(Scope, GameCounts)> {
+    let accounts = &arguments.selection.player;
+    let mut scope = Scope::default();
+    (scope.filter, scope.policy) = (arguments.selection.filter(), arguments.policy());
+    scope.focus = scope.focus.max(arguments.top.unwrap_or(0) as usize);
+    // The filters narrow this report; a later one may want the other games.
+    let (player, counts) =
+        tabiya_app::import(library, &arguments.files, accounts, &Filter::default())?;
+    if !arguments.files.is_empty() {
+        warn_of(&counts.errors);
+        context.note(render::imported(&player, &counts));
+        anyhow::ensure!(
+            !player.accounts().is_empty(),
+            "no game is standard chess from the usual start, so there is nothing to coach"
+        );
+    }
+    scope.player = player;
+    for (lines, kept) in [(&arguments.keep, true), (&arguments.unkeep, false)] {
+        for line in lines {
+            scope.set_kept(library, line, kept, context::now()?)?;
+        }
+    }
+    Ok((scope, counts))
+}
+
+/// The progress bar, which fills with the time spent or, without a limit, with the moves settled.
+struct Meter<'c> {
+    context: &'c Context,
+    bar: ProgressBar,
+    budget: Option<Duration>,
+    logged: Instant,
+}
+
+impl<'c> Meter<'c> {
+    fn new(context: &'c Context, engine: &str, budget: Option<Duration>) -> Self {
+        let bar = if context.quiet { ProgressBar::hidden() } else { ProgressBar::new(1_000) };
+        bar.set_style(
+            ProgressStyle::with_template("{prefix} {bar:20} {elapsed} {wide_msg}")
+                .unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
+        bar.set_prefix(engine.to_owned());
+        bar.enable_steady_tick(Duration::from_millis(250));
+        Self { context, bar, budget, logged: Instant::now() }
+    }
+
+    fn show(
+        &mut self,
+        Progress { total, judged, settled, recurring, recurring_judged, .. }: Progress,
+    ) {
+        let by_time = self
+            .budget
+            .map_or(0.0, |budget| self.bar.elapsed().as_secs_f64() / budget.as_secs_f64());
+        self.bar.set_position((1_000.0 * by_time.max(settled as f64 / total as f64)) as u64);
+        let message =
+            format!("recurring moves {recurring_judged}/{recurring}, all {judged}/{total}");
+        if self.bar.is_hidden() && self.logged.elapsed() >= LOG_INTERVAL {
+            self.context.note(format_args!("Judged: {message}"));
+            self.logged = Instant::now();
+        }
+        self.bar.set_message(message);
+    }
+}

@@ -1,0 +1,55 @@
+//! `tabiya import` and `tabiya pgn check`.
+
+use std::{fmt::Display, path::Path, process::ExitCode};
+
+use serde_json::json;
+use tabiya_store::Library;
+
+use crate::{
+    arguments::ImportArguments,
+    context::{Context, complain},
+    render::{self, count, plain},
+};
+
+/// Warnings beyond this many would bury the result.
+const MAX_WARNINGS: usize = 10;
+
+pub fn warn_of(faults: &[impl Display]) {
+    for fault in faults.iter().take(MAX_WARNINGS) {
+        complain("warning", fault);
+    }
+    if faults.len() > MAX_WARNINGS {
+        complain("warning", "more games cannot be read; --json lists them");
+    }
+}
+
+pub fn import(
+    context: &Context,
+    ImportArguments { files, selection }: &ImportArguments,
+) -> anyhow::Result<()> {
+    let mut library = Library::open(&context.data()?)?;
+    let (player, counts) =
+        tabiya_app::import(&mut library, files, &selection.player, &selection.filter())?;
+    warn_of(&counts.errors);
+    let result = json!({ "player": player.to_string(), "accounts": player, "games": counts });
+    Ok(context.print(&result, || render::imported(&player, &counts) + "\n")?)
+}
+
+pub fn check(context: &Context, file: &Path) -> anyhow::Result<ExitCode> {
+    let check = tabiya_app::check_pgn(file)?;
+    context.print(&check, || {
+        let faults: String = check.errors.iter().map(|fault| plain(fault) + "\n").collect();
+        let plies = if check.plies == 1 { "ply" } else { "plies" };
+        let mut text = format!(
+            "{faults}{}, {} {plies}, {}",
+            count(check.games, "game"),
+            check.plies,
+            count(check.errors.len(), "error")
+        );
+        if check.unchecked > 0 {
+            text += &format!("; {} of other variants, not checked", check.unchecked);
+        }
+        text + ".\n"
+    })?;
+    Ok(if check.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,49 @@
+//! The `tabiya` command.
+
+mod arguments;
+mod book;
+mod coach;
+mod config;
+mod context;
+mod destination;
+mod games;
+mod render;
+mod values;
+
+use std::{io, process::ExitCode};
+
+use arguments::{BookCommand, Cli, Command, PgnCommand};
+use context::Context;
+
+fn main() -> ExitCode {
+    let cli = config::parse().unwrap_or_else(|error| error.exit());
+    run(cli).unwrap_or_else(|error| {
+        // The reader of a pipe, such as `head`, has seen all that it wants.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        context::complain("error", error);
+        ExitCode::FAILURE
+    })
+}
+
+fn run(Cli { global, command }: Cli) -> anyhow::Result<ExitCode> {
+    let context = Context::new(global);
+    match command {
+        Command::Coach(arguments) => return coach::run(&context, &arguments),
+        Command::Pgn(PgnCommand::Check { file }) => return games::check(&context, &file),
+        Command::Import(arguments) => games::import(&context, &arguments)?,
+        Command::Book(BookCommand::Build(arguments)) => book::build(&context, &arguments)?,
+        Command::Book(BookCommand::Probe { book, fen }) => {
+            book::probe(&context, &book, &fen.unwrap_or_default())?
+        }
+        Command::Engine { bench: None } => tabiya_engine::run(io::stdin(), io::stdout())?,
+        Command::Engine { bench: Some(command) } => {
+            tabiya_engine::run(io::Cursor::new(command), io::stdout())?
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,210 @@
+//! Results as text for a terminal. Styles are stripped where they cannot be shown.
+
+use std::fmt::Display;
+
+use anstream::ColorChoice;
+use anstyle::{Ansi256Color, AnsiColor, Style};
+use tabiya_app::{Finding, GameCounts, OpeningRecord, Report};
+use tabiya_board::{Color, Square};
+use tabiya_store::Player;
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const OPENINGS_PER_COLOUR: usize = 6;
+const BRIEF_FINDINGS: usize = 5;
+/// The width of the text beside a board, for 80 columns in all.
+const TEXT_WIDTH: usize = 54;
+
+/// Text from a file, with nothing in it that a terminal would obey.
+pub fn plain(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, "\u{fffd}")
+}
+
+pub fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+pub fn imported(player: &Player, counts: &GameCounts) -> String {
+    let owner =
+        if player.accounts().is_empty() { String::new() } else { format!(" of {}", plain(player)) };
+    let GameCounts { read, imported, duplicates, skipped, .. } = counts;
+    let mut text = format!(
+        "Read {}{owner}: {imported} new, {duplicates} known already, {skipped} skipped",
+        count(read, "game")
+    );
+    let reasons = counts.skipped_by_reason.iter().map(|(reason, games)| {
+        format!("{}: {games}", reason.replace("t_up", "t-up").replace('_', " "))
+    });
+    if *skipped > 0 {
+        text += &format!(" ({})", reasons.collect::<Vec<_>>().join(", "));
+    }
+    text + "."
+}
+
+pub fn openings(player: &Player, records: &[OpeningRecord]) -> String {
+    let games: usize = records.iter().map(|record| record.games).sum();
+    let mut text =
+        format!("\n{BOLD}The openings of {}, in {}{BOLD:#}\n", plain(player), count(games, "game"));
+    for side in records.chunk_by(|a, b| a.color == b.color) {
+        let heading = side[0].color.pick("As White", "As Black");
+        text += &format!("\n{DIM}  {heading:<38} Games  Score  vs Elo{DIM:#}\n");
+        for record in side.iter().take(OPENINGS_PER_COLOUR) {
+            let [score, excess] = record.cells();
+            text += &format!(
+                "  {:<38.38} {:>5}  {score:>5}  {excess:>6}\n",
+                record.opening, record.games
+            );
+        }
+        if let Some(rest) = side.get(OPENINGS_PER_COLOUR..).filter(|rest| !rest.is_empty()) {
+            text += &format!(
+                "  {:<38} {:>5}\n",
+                count(rest.len(), "other"),
+                rest.iter().map(|record| record.games).sum::<usize>()
+            );
+        }
+    }
+    text + "\n"
+}
+
+pub fn report(report: &Report, top: usize) -> String {
+    let (active, past): (Vec<_>, Vec<_>) =
+        report.weaknesses.iter().partition(|finding| finding.active);
+    let is_complete = report.progress.settled == report.progress.total;
+    let mut text = match (active.is_empty(), is_complete) {
+        (false, _) => format!(
+            "{BOLD}The mistakes you keep making, costliest first{BOLD:#}\n{DIM}Points are winning chances, out of 100.{DIM:#}\n\n"
+        ),
+        (true, true) => "No mistake recurs in your current games.\n\n".into(),
+        (true, false) => "No recurring mistake is found so far.\n\n".into(),
+    };
+    text += &cards(&active, top);
+    text += &briefs("Habits you have left behind", &past, top);
+    let one_offs: Vec<_> = report.one_offs.iter().collect();
+    // With no habits to show, as after a few games, these are the report.
+    if active.is_empty() && !one_offs.is_empty() {
+        text += &format!("{BOLD}Mistakes made once{BOLD:#}\n\n{}", cards(&one_offs, top));
+    } else {
+        text += &briefs("Mistakes made once", &one_offs, top);
+    }
+    text += &briefs("Unclear habits", &report.unclear.iter().collect::<Vec<_>>(), top);
+
+    let mut footer = report.progress_text();
+    if !is_complete {
+        footer += " Run the same command again to go on, or add --time 10m or --all.";
+    }
+    if report.kept > 0 {
+        footer += &format!(" You keep {} on purpose.", count(report.kept, "move"));
+    } else if !active.is_empty() {
+        footer += " If you play a move on purpose, silence it with --keep \"ITS LINE\".";
+    }
+    text + &wrap(&plain(footer), 79).join("\n") + "\n"
+}
+
+fn cards(findings: &[&Finding], top: usize) -> String {
+    let text: String = (1..=top).zip(findings).map(|(rank, finding)| card(rank, finding)).collect();
+    match findings.len().saturating_sub(top) {
+        0 => text,
+        more => {
+            format!("{text}{DIM}There are {more} more: use --top {}.{DIM:#}\n\n", findings.len())
+        }
+    }
+}
+
+fn card(rank: usize, finding: &Finding) -> String {
+    let caveats: String = finding.caveats().iter().map(|caveat| format!(" [{caveat}]")).collect();
+    let mut text = format!("{BOLD}{rank}. {}{BOLD:#}{DIM}{caveats}{DIM:#}\n", finding.title());
+    for line in wrap(&finding.game_text(), 76) {
+        text += &format!("   {line}\n");
+    }
+    let paragraphs = [
+        (BOLD, finding.habit_text()),
+        (Style::new(), finding.cost_text()),
+        (AnsiColor::Red.on_default(), format!("Why: {}", finding.line_text(&finding.played_line))),
+        (
+            AnsiColor::Green.on_default(),
+            format!("Better: {}", finding.line_text(&finding.best_line)),
+        ),
+        (DIM, finding.last_game.clone().unwrap_or_default()),
+    ];
+    let styled = |(style, paragraph): (Style, String)| {
+        wrap(&paragraph, TEXT_WIDTH).into_iter().map(move |line| format!("{style}{line}{style:#}"))
+    };
+    let (board, beside) =
+        (board(finding), paragraphs.into_iter().flat_map(styled).collect::<Vec<_>>());
+    text += "\n";
+    for row in 0..board.len().max(beside.len()) {
+        let cell = |lines: &[String]| lines.get(row).cloned().unwrap_or_default();
+        text = text + format!("   {:<18}   {}", cell(&board), cell(&beside)).trim_end() + "\n";
+    }
+    text + "\n"
+}
+
+fn briefs(heading: &str, findings: &[&Finding], top: usize) -> String {
+    if findings.is_empty() {
+        return String::new();
+    }
+    let shown = findings.len().min(top).min(BRIEF_FINDINGS);
+    let mut text = format!("{BOLD}{heading}{BOLD:#} {DIM}({shown} of {}){DIM:#}\n", findings.len());
+    for finding in &findings[..shown] {
+        let caveats: String =
+            finding.caveats().iter().map(|caveat| format!(" [{caveat}]")).collect();
+        let (games, better) = (count(finding.games, "game"), finding.line_text(&[finding.best]));
+        for (index, line) in wrap(&finding.game_text(), 76).iter().enumerate() {
+            text += &format!(" {} {line}\n", if index == 0 { '-' } else { ' ' });
+        }
+        text += &format!(
+            "   {DIM}{:.1} points in {games}; better {better}{caveats}{DIM:#}\n",
+            finding.loss
+        );
+    }
+    text + "\n"
+}
+
+/// From the player's side, 18 columns wide: figurines on coloured squares, or letters where there is no colour.
+fn board(finding: &Finding) -> Vec<String> {
+    let coloured = anstream::AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
+    let along = |index: u8| finding.color.pick(index, 7 - index);
+    let cell = |square: Square| {
+        let piece = finding.board.piece_at(square);
+        if !coloured {
+            return format!("{} ", piece.map_or('.', |piece| piece.letter()));
+        }
+        let background = match square {
+            _ if square == finding.played.to => 167,
+            _ if square == finding.best.to => 71,
+            _ => [94, 137][usize::from(square.file() + square.rank()) % 2],
+        };
+        let style = Ansi256Color(piece.map_or(16, |piece| piece.color.pick(231, 16)))
+            .on(Ansi256Color(background));
+        // The variation selector keeps the pawn from being drawn as an emoji.
+        let figurine =
+            piece.map_or(" ", |piece| ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"][piece.role as usize]);
+        format!("{style}{figurine} {style:#}")
+    };
+    let row = |rank: u8| {
+        format!(
+            "{} {}",
+            rank + 1,
+            (0..8).filter_map(|file| Square::new(along(file), rank)).map(cell).collect::<String>()
+        )
+    };
+    let files =
+        if finding.color == Color::White { "  a b c d e f g h " } else { "  h g f e d c b a " };
+    (0..8).rev().map(|index| row(along(index))).chain([files.into()]).collect()
+}
+
+/// Breaks text at spaces, but never after a move number.
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let is_move_number =
+        |word: &str| word.ends_with('.') && word.trim_end_matches('.').parse::<u8>().is_ok();
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let mut lines = Vec::<String>::new();
+    for unit in words.chunk_by(|word, _| is_move_number(word)).map(|unit| unit.join(" ")) {
+        match lines.last_mut().filter(|line| line.len() + unit.len() < width) {
+            Some(line) => *line = format!("{line} {unit}"),
+            None => lines.push(unit),
+        }
+    }
+    lines
+}

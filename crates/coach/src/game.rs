@@ -1,0 +1,115 @@
+//! Judging one game, move by move.
+
+use serde::{Deserialize, Serialize};
+use tabiya_analysis::{Comparison, Engine, Limit, SearchRequest};
+use tabiya_board::{Color, Move, Phase, Position};
+
+use crate::{
+    Error, Policy, Verdict,
+    evidence::{Evidence, Stage},
+};
+
+/// A move that the player chose.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Decision {
+    /// Where it was chosen, with the moves that led there.
+    pub position: Position,
+    /// The choice.
+    pub played: Move,
+}
+
+/// A decision and its judgement.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Observation {
+    /// What was judged.
+    pub decision: Decision,
+    /// The phase before the move.
+    pub phase: Phase,
+    /// The judgement.
+    pub verdict: Verdict,
+    /// Whether the move is worth practising even if it never recurs.
+    pub is_lesson: bool,
+}
+
+/// One side's decisions, as far as the policy reaches. Every move is checked, however late.
+pub fn decisions(moves: &[Move], color: Color, policy: &Policy) -> Result<Vec<Decision>, Error> {
+    policy.validate()?;
+    let mut position = Position::default();
+    let mut decisions = Vec::new();
+    for (ply, &mv) in moves.iter().enumerate() {
+        let played = position.board().legalize(mv)?;
+        if ply < policy.plies() && position.board().turn() == color {
+            decisions.push(Decision { position: position.clone(), played });
+        }
+        position.play(played)?;
+    }
+    Ok(decisions)
+}
+
+/// Judges one side's moves in a game from the standard start.
+pub async fn analyze_game(
+    engine: &(impl Engine + ?Sized),
+    policy: &Policy,
+    moves: &[Move],
+    color: Color,
+) -> Result<Vec<Observation>, Error> {
+    analyze_decisions(engine, policy, decisions(moves, color, policy)?).await
+}
+
+/// Judges just these decisions: for instance those that a stored analysis lacks.
+pub async fn analyze_decisions(
+    engine: &(impl Engine + ?Sized),
+    policy: &Policy,
+    decisions: Vec<Decision>,
+) -> Result<Vec<Observation>, Error> {
+    policy.validate()?;
+    let mut observations = Vec::with_capacity(decisions.len());
+    for mut decision in decisions {
+        decision.played = decision.position.board().legalize(decision.played)?;
+        let comparison = compare(engine, policy, &decision).await?;
+        observations.push(Observation {
+            phase: decision.position.phase(),
+            is_lesson: policy.standard(decision.ply(), false).is_lesson(&comparison),
+            verdict: Verdict::new(decision.position.board(), comparison, true),
+            decision,
+        });
+    }
+    Ok(observations)
+}
+
+impl Decision {
+    /// The plies played before it, counting those before a set-up position.
+    pub(crate) fn ply(&self) -> usize {
+        let board = self.position.board();
+        2 * usize::from(board.fullmoves().saturating_sub(1)) + board.turn().pick(0, 1)
+    }
+}
+
+async fn compare(
+    engine: &(impl Engine + ?Sized),
+    policy: &Policy,
+    decision @ Decision { position, played }: &Decision,
+) -> Result<Comparison, Error> {
+    let mut evidence = Evidence::default();
+    // A cloud search knows no history, so it serves only where none can matter.
+    let is_timeless = position.board().halfmoves() == 0 && position.outcome().is_none();
+    if let Some(depth) = policy.cloud_min_depth.filter(|_| is_timeless) {
+        evidence.cloud = Comparison::from_cloud(
+            &engine.cloud_evaluations(position, depth).await?,
+            *played,
+            depth,
+        );
+    }
+    // One game cannot show whether a move is a habit, so it is searched as closely as one.
+    let standard = policy.standard(decision.ply(), true);
+    loop {
+        match evidence.stage(policy, standard) {
+            Stage::Final(comparison) => return Ok(comparison),
+            Stage::Needs(nodes) => {
+                let request = SearchRequest::new(position.clone(), Limit::Nodes(nodes));
+                evidence.add(nodes, Comparison::search(engine, request, *played).await?);
+            }
+        }
+    }
+}

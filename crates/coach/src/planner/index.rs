@@ -1,0 +1,196 @@
+//! Every decision of a history, grouped by position and move.
+//!
+//! Histories run to a million decisions, so this is one sorted array of small
+//! records, and boards are replayed when they are needed.
+
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    ops::Range,
+};
+
+use tabiya_board::{Board, Color, Move, MoveError, Position, PositionKey};
+
+use crate::Policy;
+
+/// From this count on, the fifty-move rule can change a verdict.
+const NEAR_FIFTY_MOVES: u16 = 60;
+
+/// A game from the standard start, as the planner needs it.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct PlayedGame {
+    /// The player's side.
+    pub color: Color,
+    /// Both sides' moves.
+    pub moves: Vec<Move>,
+    /// Seconds since 1970, if known.
+    pub played_at: Option<i64>,
+}
+
+/// One decision. The fields are in sorting order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Visit {
+    position: u64,
+    pub(super) played: Move,
+    /// A hash of the moves before it where they matter, and otherwise 0.
+    history: u64,
+    pub(super) game: u32,
+    pub(super) ply: u16,
+}
+
+/// The visits that one judgement serves.
+pub(super) struct Case {
+    pub(super) visits: Range<u32>,
+    /// The visit whose history is searched. All moves of a position share it, and so share the best move's search.
+    pub(super) root: u32,
+    /// The games that have this move here, by whatever history.
+    pub(super) pair_games: u32,
+}
+
+pub(super) struct Index {
+    pub(super) games: Vec<PlayedGame>,
+    visits: Vec<Visit>,
+    pub(super) cases: Vec<Case>,
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn history_hash(history: Option<&[Move]>) -> u64 {
+    history.map_or(0, |moves| hash_of(moves) | 1)
+}
+
+/// The games of some visits, each once and in order.
+pub(super) fn games_of(visits: &[Visit]) -> Vec<u32> {
+    let mut games: Vec<_> = visits.iter().map(|visit| visit.game).collect();
+    games.sort_unstable();
+    games.dedup();
+    games
+}
+
+impl Index {
+    pub(super) fn new(mut games: Vec<PlayedGame>, policy: &Policy) -> Result<Self, MoveError> {
+        let plies = policy.plies().min(u16::MAX.into());
+        games.iter_mut().for_each(|game| game.moves.truncate(plies));
+        let mut visits =
+            Vec::with_capacity(games.iter().map(|game| game.moves.len().div_ceil(2)).sum());
+        for (number, game) in games.iter_mut().enumerate() {
+            add_visits(&mut visits, number as u32, game, policy)?;
+        }
+        visits.sort_unstable();
+
+        let mut cases = Vec::new();
+        let mut start = 0;
+        for position in visits.chunk_by(|a, b| a.position == b.position) {
+            let shared = (start..).zip(position).filter(|(_, visit)| visit.history == 0);
+            let shortest =
+                shared.min_by_key(|(_, visit)| (visit.ply, visit.game)).map(|(index, _)| index);
+            for pair in position.chunk_by(|a, b| a.played == b.played) {
+                let pair_games = games_of(pair).len() as u32;
+                for case in pair.chunk_by(|a, b| a.history == b.history) {
+                    let root = shortest.filter(|_| case[0].history == 0).unwrap_or(start);
+                    cases.push(Case { visits: start..start + case.len() as u32, root, pair_games });
+                    start += case.len() as u32;
+                }
+            }
+        }
+        Ok(Self { games, visits, cases })
+    }
+
+    pub(super) fn visits(&self, case: u32) -> &[Visit] {
+        let Range { start, end } = self.cases[case as usize].visits;
+        &self.visits[start as usize..end as usize]
+    }
+
+    pub(super) fn root(&self, case: u32) -> Visit {
+        self.visits[self.cases[case as usize].root as usize]
+    }
+
+    pub(super) fn depends_on_history(&self, case: u32) -> bool {
+        self.root(case).history != 0
+    }
+
+    /// Whether two cases would search the same root.
+    pub(super) fn share_root(&self, first: u32, second: u32) -> bool {
+        let (first, second) = (self.root(first), self.root(second));
+        (first.position, first.history) == (second.position, second.history)
+    }
+
+    /// Every visit to a case's position, whatever was played.
+    pub(super) fn visits_to_position(&self, case: u32) -> &[Visit] {
+        let position = self.root(case).position;
+        let start = self.visits.partition_point(|visit| visit.position < position);
+        &self.visits[start..self.visits.partition_point(|visit| visit.position <= position)]
+    }
+
+    pub(super) fn position(&self, game: u32, ply: u16) -> Option<Position> {
+        Position::from_moves(&self.games[game as usize].moves[..ply.into()]).ok()
+    }
+
+    /// The cases of one move in one position.
+    pub(super) fn pair(&self, position: PositionKey, played: Move) -> Range<u32> {
+        self.cases_where((hash_of(position), played))
+    }
+
+    pub(super) fn pair_of(&self, case: u32) -> Range<u32> {
+        let visit = self.visits(case)[0];
+        self.cases_where((visit.position, visit.played))
+    }
+
+    fn cases_where(&self, wanted: (u64, Move)) -> Range<u32> {
+        let pair = |case: &Case| {
+            let visit = &self.visits[case.visits.start as usize];
+            (visit.position, visit.played)
+        };
+        let start = self.cases.partition_point(|case| pair(case) < wanted);
+        start as u32..self.cases.partition_point(|case| pair(case) <= wanted) as u32
+    }
+
+    pub(super) fn find(
+        &self,
+        position: PositionKey,
+        played: Move,
+        history: Option<&[Move]>,
+    ) -> Option<u32> {
+        let wanted = history_hash(history);
+        self.pair(position, played).find(|&case| self.root(case).history == wanted)
+    }
+}
+
+fn add_visits(
+    visits: &mut Vec<Visit>,
+    number: u32,
+    game: &mut PlayedGame,
+    policy: &Policy,
+) -> Result<(), MoveError> {
+    let mut board = Board::default();
+    let (mut repeatable, mut has_repeated) = (Vec::new(), false);
+    for ply in 0..game.moves.len() {
+        let played = board.legalize(game.moves[ply])?;
+        game.moves[ply] = played;
+        if board.halfmoves() == 0 {
+            repeatable.clear();
+            has_repeated = false;
+        }
+        let key = board.key();
+        has_repeated = has_repeated || repeatable.contains(&key);
+        repeatable.push(key);
+        if board.turn() == game.color {
+            // Without habits, the rule that applies depends on the move number, and so on the history.
+            let history_matters =
+                !policy.habits || has_repeated || board.halfmoves() >= NEAR_FIFTY_MOVES;
+            let history = history_hash(history_matters.then(|| &game.moves[..ply]));
+            visits.push(Visit {
+                position: hash_of(key),
+                played,
+                history,
+                game: number,
+                ply: ply as u16,
+            });
+        }
+        board.play(played)?;
+    }
+    Ok(())
+}

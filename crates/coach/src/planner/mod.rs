@@ -1,0 +1,278 @@
+//! Analysing a whole history in the order that makes the report useful soonest.
+
+mod index;
+mod queue;
+mod report;
+mod status;
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use serde::{Deserialize, Serialize};
+use tabiya_analysis::{Comparison, Limit, Priority, SearchRequest};
+use tabiya_board::{Move, PositionKey};
+
+pub use self::index::PlayedGame;
+use self::{
+    index::{Index, games_of},
+    queue::{Prospect, Queue},
+    status::Timeline,
+};
+use crate::{
+    Error, Policy, Status,
+    evidence::{Evidence, Stage},
+    policy::Standard,
+};
+
+/// What a comparison is about: the key under which to store it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Subject {
+    /// The position.
+    pub position: PositionKey,
+    /// The move played in it.
+    pub played: Move,
+    /// The moves that led there, if the result holds for them alone.
+    pub history: Option<Vec<Move>>,
+}
+
+/// One comparison to make, with [`Comparison::search`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Task {
+    /// What it is about.
+    pub subject: Subject,
+    /// The node budget of each of its two searches.
+    pub nodes: u64,
+    /// The search for the best move.
+    pub request: SearchRequest,
+}
+
+/// How far the analysis has come, in distinct moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// All that there are to judge.
+    pub total: usize,
+    /// Searched at least once.
+    pub judged: usize,
+    /// Searched as deeply as the policy asks.
+    pub settled: usize,
+    /// Played in two or more games.
+    pub recurring: usize,
+    /// Of those, searched at least once.
+    pub recurring_judged: usize,
+}
+
+/// Groups a history's decisions, hands out searches by their worth, and ranks the results at any time.
+///
+/// It stores nothing and runs nothing. To resume, [`record`](Self::record) the stored comparisons again.
+pub struct Planner {
+    policy: Policy,
+    top: usize,
+    index: Index,
+    timeline: Timeline,
+    evidence: BTreeMap<u32, Evidence>,
+    silenced: BTreeSet<u32>,
+    /// For one-offs, then for habits.
+    queues: [Queue; 2],
+    running: Vec<u32>,
+    progress: Progress,
+}
+
+impl Planner {
+    /// Plans for games in order of play, and for a report of which the first `top` entries matter most.
+    pub fn new(games: Vec<PlayedGame>, policy: Policy, top: usize) -> Result<Self, Error> {
+        policy.validate()?;
+        let index = Index::new(games, &policy)?;
+        let queues = [(false, 3.0), (true, 10.0)].map(|(recurs, curiosity)| {
+            let cases = (0..).zip(&index.cases).filter(|(_, case)| (case.pair_games > 1) == recurs);
+            let mut cases: Vec<_> =
+                cases.map(|(case, _)| (case, games_of(index.visits(case)).len() as u32)).collect();
+            cases.sort_unstable_by_key(|&(case, games)| {
+                let latest =
+                    index.visits(case).last().map(|visit| (visit.game, Reverse(visit.ply)));
+                Reverse((games, latest))
+            });
+            Queue::new(cases.into(), curiosity)
+        });
+        let progress = Progress {
+            total: index.cases.len(),
+            recurring: queues[1].unsearched.len(),
+            ..Progress::default()
+        };
+        Ok(Self {
+            timeline: Timeline::new(&index),
+            evidence: BTreeMap::new(),
+            silenced: BTreeSet::new(),
+            running: Vec::new(),
+            policy,
+            top,
+            index,
+            queues,
+            progress,
+        })
+    }
+
+    /// Leaves a move that is played on purpose out of the work and the report. Says whether any game has it.
+    pub fn keep(&mut self, position: PositionKey, played: Move) -> bool {
+        let cases = self.index.pair(position, played);
+        for case in cases.clone() {
+            if self.silenced.insert(case) {
+                self.count(case, false);
+                self.evidence.remove(&case);
+                let queue = self.queue_of(case);
+                queue.prospects.remove(&case);
+                queue.contenders.remove(&case);
+            }
+        }
+        !cases.is_empty()
+    }
+
+    /// Takes in a comparison of one engine. One that no game calls for is ignored.
+    pub fn record(&mut self, subject: &Subject, nodes: u64, comparison: Comparison) {
+        let Some(case) = self.case_of(subject).filter(|case| !self.silenced.contains(case)) else {
+            return;
+        };
+        self.running.retain(|&running| running != case);
+        self.count(case, false);
+        self.evidence.entry(case).or_default().add(nodes, comparison);
+        self.count(case, true);
+        self.requeue(case);
+    }
+
+    /// Gives up on a task; its move is not offered again.
+    pub fn abandon(&mut self, task: &Task) {
+        let case = self.case_of(&task.subject);
+        self.running.retain(|&running| Some(running) != case);
+    }
+
+    /// Takes back every task that is still out, to be offered again.
+    pub fn recall_tasks(&mut self) {
+        for case in std::mem::take(&mut self.running) {
+            if self.evidence.contains_key(&case) {
+                self.requeue(case);
+            } else {
+                let games = games_of(self.index.visits(case)).len() as u32;
+                self.queue_of(case).unsearched.push_front((case, games));
+            }
+        }
+    }
+
+    /// The most useful task of at most `max_nodes`. With tasks still out, there may be more once they are recorded.
+    pub fn next_task(&mut self, max_nodes: u64) -> Option<Task> {
+        for queue in &mut self.queues {
+            let is_stale =
+                |case: &u32| self.evidence.contains_key(case) || self.silenced.contains(case);
+            while queue.unsearched.pop_front_if(|(case, _)| is_stale(case)).is_some() {}
+        }
+        let best = |queue: &Queue| {
+            queue.best(&self.policy, self.top, |case, nodes| {
+                let is_stale =
+                    !queue.prospects.contains_key(&case) && self.evidence.contains_key(&case);
+                nodes <= max_nodes
+                    && !is_stale
+                    && !self.silenced.contains(&case)
+                    && !self.running.iter().any(|&running| self.index.share_root(case, running))
+            })
+        };
+        // One-offs get a tenth of the time, and a third once the top of the report stands.
+        let [one_offs, habits] = &self.queues;
+        let habit = best(habits);
+        let ratio = if habit.is_some_and(|choice| choice.matters) { 9 } else { 2 };
+        let one_off = (habit.is_none() || one_offs.spent < habits.spent / ratio)
+            .then(|| best(one_offs))
+            .flatten();
+        let choice = one_off.or(habit)?;
+        self.queues[usize::from(one_off.is_none())].take(choice);
+        self.running.push(choice.case);
+
+        let root = self.index.root(choice.case);
+        let position = self.index.position(root.game, root.ply)?;
+        let history = self.index.depends_on_history(choice.case).then(|| position.moves().to_vec());
+        let subject = Subject {
+            position: position.key(),
+            played: self.index.visits(choice.case)[0].played,
+            history,
+        };
+        let request = SearchRequest::new(position, Limit::Nodes(choice.nodes))
+            .with_priority(Priority::Background);
+        Some(Task { subject, nodes: choice.nodes, request })
+    }
+
+    /// How far the analysis has come.
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    fn case_of(&self, subject: &Subject) -> Option<u32> {
+        self.index.find(subject.position, subject.played, subject.history.as_deref())
+    }
+
+    fn recurs(&self, case: u32) -> bool {
+        self.index.cases[case as usize].pair_games > 1
+    }
+
+    fn queue_of(&mut self, case: u32) -> &mut Queue {
+        let lane = usize::from(self.recurs(case));
+        &mut self.queues[lane]
+    }
+
+    fn standard(&self, case: u32) -> Standard {
+        self.policy.standard(self.index.visits(case)[0].ply.into(), self.recurs(case))
+    }
+
+    fn stage(&self, case: u32) -> Option<Stage> {
+        Some(self.evidence.get(&case)?.stage(&self.policy, self.standard(case)))
+    }
+
+    /// Adds a case to the progress figures, or takes it out.
+    fn count(&mut self, case: u32, add: bool) {
+        let (stage, recurs) = (self.stage(case), self.recurs(case));
+        let Progress { total, judged, settled, recurring, recurring_judged } = &mut self.progress;
+        for (figure, applies) in [
+            (total, true),
+            (judged, stage.is_some()),
+            (settled, matches!(stage, Some(Stage::Final(_)))),
+            (recurring, recurs),
+            (recurring_judged, recurs && stage.is_some()),
+        ] {
+            *figure =
+                if add { *figure + usize::from(applies) } else { *figure - usize::from(applies) };
+        }
+    }
+
+    fn requeue(&mut self, case: u32) {
+        let Some((searched, latest)) = self.evidence[&case].deepest().next() else { return };
+        let (games, standard) =
+            (games_of(self.index.visits(case)).len() as f64, self.standard(case));
+        // A mate is a lesson whatever it loses, and where only mates count nothing else is.
+        let cutoff = if standard.is_lesson(latest) {
+            0.0
+        } else if standard.mates_only {
+            200.0
+        } else {
+            standard.cutoff.get()
+        };
+        let prospect = match self.stage(case) {
+            Some(Stage::Needs(needs)) => Some(Prospect {
+                games,
+                loss: latest.loss().get(),
+                cutoff,
+                searched: *searched,
+                needs,
+            }),
+            _ => None,
+        };
+        let contends =
+            prospect.map_or_else(|| self.lesson(case).is_some(), |_| standard.is_lesson(latest));
+        let is_active = || self.timeline.status(&self.index, case) == Status::Active;
+        let stake = (contends && is_active()).then(|| games * latest.loss().get());
+        let queue = self.queue_of(case);
+        queue.prospects.remove(&case);
+        queue.prospects.extend(prospect.map(|prospect| (case, prospect)));
+        queue.contenders.remove(&case);
+        queue.contenders.extend(stake.map(|stake| (case, stake)));
+    }
+}

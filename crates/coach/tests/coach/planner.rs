@@ -1,0 +1,156 @@
+use futures_executor::block_on;
+use tabiya_analysis::{Comparison, Engine};
+use tabiya_board::{Color, Position};
+use tabiya_coach::{Planner, PlayedGame, Policy, Status, Task};
+
+use crate::{moves, scoring};
+
+/// Does up to `count` tasks, and returns them with their results.
+pub fn finish(
+    planner: &mut Planner,
+    engine: &impl Engine,
+    count: usize,
+) -> Vec<(Task, Comparison)> {
+    let step = || {
+        let task = planner.next_task(u64::MAX)?;
+        let comparison =
+            block_on(Comparison::search(engine, task.request.clone(), task.subject.played))
+                .unwrap();
+        planner.record(&task.subject, task.nodes, comparison.clone());
+        Some((task, comparison))
+    };
+    std::iter::from_fn(step).take(count).collect()
+}
+
+/// So many games of each line, in this order and five days apart, as White.
+fn planner(lines: &[(usize, &str)]) -> Planner {
+    let games = (0..).zip(lines.iter().flat_map(|&(count, line)| vec![line; count]));
+    let games = games.map(|(number, line)| PlayedGame {
+        color: Color::White,
+        moves: moves(line),
+        played_at: Some(number * 5 * 86_400),
+    });
+    Planner::new(games.collect(), Policy::default(), 10).unwrap()
+}
+
+fn engine() -> impl Engine {
+    scoring(|san, _| match san {
+        "f3" => -80,
+        "g4" | "Nh3" => -200,
+        _ => -1,
+    })
+}
+
+#[test]
+fn transpositions_are_one_weakness_and_one_search() {
+    let mut planner = planner(&[
+        (2, "d4 e6 c4 Nf6 Nf3 d5 g4"),
+        (1, "Nf3 d5 d4 Nf6 c4 e6 Nc3"),
+        (1, "Nf3 d5 d4 Nf6 c4 e6 g4"),
+    ]);
+    let tasks = finish(&mut planner, &engine(), usize::MAX);
+    let mut roots: Vec<_> = tasks
+        .iter()
+        .map(|(task, _)| task.request.position.moves())
+        .filter(|moves| moves.len() == 6)
+        .collect();
+    roots.dedup();
+    assert_eq!(roots.len(), 1);
+    let [weakness] = &planner.ranking().weaknesses[..] else { panic!() };
+    assert_eq!((&weakness.games[..], weakness.reached_games), (&[0, 1, 3][..], 4));
+    assert!((weakness.priority - 17.61 * 3.0 / 4.0).abs() < 0.01);
+    assert_eq!((planner.progress().settled, planner.progress().total), (8, 8));
+}
+
+#[test]
+fn a_repetition_is_one_game_and_is_searched_with_its_history() {
+    let line = "Nh3 Nf6 Ng1 Ng8 Nh3 Nf6 Ng1 Ng8 e4";
+    let mut once = planner(&[(1, line)]);
+    let tasks = finish(&mut once, &engine(), usize::MAX);
+    assert!(once.ranking().weaknesses.is_empty());
+    assert!(tasks.iter().any(
+        |(task, _)| task.request.position.occurrences() == 3 && task.subject.history.is_some()
+    ));
+    let mut twice = planner(&[(2, line)]);
+    finish(&mut twice, &engine(), usize::MAX);
+    let weakness = &twice.ranking().weaknesses[0];
+    assert_eq!((weakness.games.len(), weakness.reached_games), (2, 2));
+}
+
+#[test]
+fn the_costliest_habit_is_confirmed_first_and_shown_early_as_provisional() {
+    let mut planner = planner(&[(3, "e4 e5 f3"), (9, "d4 d5 g4"), (1, "c4 c5 b3 b6 Bb2")]);
+    while planner.ranking().weaknesses.is_empty() {
+        assert!(finish(&mut planner, &engine(), 1)[0].0.nodes <= 100_000);
+    }
+    assert!(!planner.ranking().weaknesses[0].verdict.is_final);
+    let deep = finish(&mut planner, &engine(), usize::MAX)
+        .into_iter()
+        .filter(|(task, _)| task.nodes == 1_000_000);
+    assert_eq!(
+        deep.map(|(task, _)| task.subject.played.to_string()).collect::<Vec<_>>(),
+        ["g2g4", "f2f3"]
+    );
+    assert!(planner.ranking().weaknesses.iter().all(|weakness| weakness.verdict.is_final));
+}
+
+#[test]
+fn a_mistake_that_only_one_budget_sees_is_never_reported() {
+    for misleading in [4_000, 20_000, 100_000] {
+        let engine = scoring(move |_, nodes| if nodes == misleading { -300 } else { -25 });
+        let mut planner = planner(&[(5, "e4")]);
+        while !finish(&mut planner, &engine, 1).is_empty() {
+            assert!(planner.ranking().weaknesses.is_empty(), "{misleading}");
+        }
+    }
+}
+
+#[test]
+fn a_habit_whose_scores_drift_is_a_weakness_only_if_both_deep_searches_find_it_costly() {
+    for (at_confirmation, weaknesses, unclear) in [(-90, 1, 0), (-40, 0, 1)] {
+        let engine =
+            scoring(move |_, nodes| if nodes == 1_000_000 { at_confirmation } else { -140 });
+        let mut planner = planner(&[(2, "e4")]);
+        finish(&mut planner, &engine, usize::MAX);
+        let ranking = planner.ranking();
+        assert_eq!((ranking.weaknesses.len(), ranking.unclear.len()), (weaknesses, unclear));
+    }
+}
+
+#[test]
+fn a_run_resumed_from_its_results_repeats_nothing_and_ends_the_same() {
+    let lines = [(3, "e4 e5 f3"), (2, "d4 d5 g4"), (1, "c4 c5 b3")];
+    let mut whole = planner(&lines);
+    let tasks = finish(&mut whole, &engine(), usize::MAX);
+    for stored in 0..=tasks.len() {
+        let mut resumed = planner(&lines);
+        for (task, comparison) in tasks[..stored].iter().rev() {
+            resumed.record(&task.subject, task.nodes, comparison.clone());
+        }
+        resumed.next_task(u64::MAX);
+        resumed.recall_tasks();
+        assert_eq!(finish(&mut resumed, &engine(), usize::MAX).len(), tasks.len() - stored);
+        assert_eq!((resumed.ranking(), resumed.progress()), (whole.ranking(), whole.progress()));
+    }
+}
+
+#[test]
+fn a_kept_move_is_neither_searched_nor_reported() {
+    let mut planner = planner(&[(3, "g4")]);
+    assert!(planner.keep(Position::default().key(), moves("g4")[0]));
+    assert!(planner.next_task(u64::MAX).is_none() && planner.progress().total == 0);
+}
+
+#[test]
+fn habits_that_have_stopped_are_set_apart() {
+    for (later, status) in [
+        ((1, "e4 e5 Nf3"), Status::Active),
+        ((5, "e4 e5 Nf3"), Status::Corrected),
+        ((5, "d4"), Status::Active),
+        ((30, "d4"), Status::Dropped),
+    ] {
+        let mut planner = planner(&[(5, "e4 e5 f3"), later]);
+        finish(&mut planner, &engine(), usize::MAX);
+        assert_eq!(planner.ranking().weaknesses[0].status, status, "{later:?}");
+    }
+}

@@ -1,0 +1,169 @@
+//! One game of an export, turned into the record that Lichess's own PGN would give.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use tabiya_board::{Board, Color, FenError, MoveError};
+use tabiya_pgn::{Eval, Game, Ply, Tags};
+
+/// Why a game could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// The text is not JSON of the expected shape.
+    #[error("not a Lichess game: {0}")]
+    Json(#[from] serde_json::Error),
+    /// The game is neither standard chess nor Chess960.
+    #[error("the variant {0:?} is not supported")]
+    Variant(String),
+    /// The export was made with `moves=false`.
+    #[error("the game was exported without its moves")]
+    NoMoves,
+    /// The starting position is unreadable or impossible.
+    #[error("bad initialFen: {0}")]
+    Fen(#[from] FenError),
+    /// A move is not legal.
+    #[error("ply {ply}: {cause}")]
+    Move {
+        /// Its place in the game, from 1.
+        ply: usize,
+        /// What is wrong with it.
+        cause: MoveError,
+    },
+    /// The game's `pgn` field, which stands in for missing moves, is faulty.
+    #[error("in its pgn field, line {}: {}", .0.line, .0.kind)]
+    Pgn(#[from] tabiya_pgn::Error),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record {
+    id: String,
+    rated: Option<bool>,
+    variant: Option<String>,
+    speed: Option<String>,
+    created_at: Option<i64>,
+    status: Option<String>,
+    players: Players,
+    winner: Option<Color>,
+    moves: Option<String>,
+    pgn: Option<String>,
+    initial_fen: Option<String>,
+    clock: Option<Clock>,
+    /// Hundredths of a second.
+    clocks: Option<Vec<i64>>,
+    analysis: Option<Vec<Judgement>>,
+}
+
+#[derive(Deserialize)]
+struct Players {
+    white: Side,
+    black: Side,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Side {
+    user: Option<User>,
+    /// Imported games name their players here.
+    name: Option<String>,
+    ai_level: Option<u8>,
+    rating: Option<u16>,
+}
+
+#[derive(Deserialize)]
+struct User {
+    name: Option<String>,
+    id: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Clock {
+    initial: u32,
+    increment: u32,
+}
+
+#[derive(Deserialize)]
+struct Judgement {
+    eval: Option<i32>,
+    mate: Option<i32>,
+}
+
+/// Reads one game: a line of an NDJSON export, or the reply for a single game.
+pub fn parse_game(json: &str) -> Result<Game, GameError> {
+    let record: Record = serde_json::from_str(json)?;
+    let mut game = Game::default();
+    game.start = match (record.variant.as_deref().unwrap_or("standard"), &record.initial_fen) {
+        ("chess960", Some(fen)) => Board::from_chess960_fen(fen)?,
+        ("standard" | "fromPosition", Some(fen)) => Board::from_fen(fen)?,
+        ("standard" | "fromPosition", None) => Board::default(),
+        (variant, _) => return Err(GameError::Variant(variant.into())),
+    };
+    let Some(moves) = &record.moves else {
+        let pgn = record.pgn.ok_or(GameError::NoMoves)?;
+        return Ok(tabiya_pgn::Reader::new(pgn.as_bytes()).next().ok_or(GameError::NoMoves)??);
+    };
+
+    let mut board = game.start.clone();
+    for (index, san) in moves.split_whitespace().enumerate() {
+        let played = board.parse_san(san).and_then(|mv| board.play(mv).map(|()| mv));
+        let mut ply = Ply::from(played.map_err(|cause| GameError::Move { ply: index + 1, cause })?);
+        let clock =
+            record.clocks.as_ref().and_then(|clocks| u64::try_from(*clocks.get(index)?).ok());
+        ply.clock = clock.map(|hundredths| Duration::from_millis(hundredths.saturating_mul(10)));
+        let judgement = record.analysis.as_ref().and_then(|analysis| analysis.get(index));
+        ply.eval = judgement
+            .and_then(|found| found.mate.map(Eval::Mate).or(found.eval.map(Eval::Centipawns)));
+        game.line.plies.push(ply);
+    }
+    game.tags = record.tags();
+    Ok(game)
+}
+
+impl Record {
+    fn tags(&self) -> Tags {
+        let mut tags = Tags::default();
+        let kind = if self.rated == Some(true) { "rated" } else { "casual" };
+        tags.set("Event", format!("{kind} {} game", self.speed.as_deref().unwrap_or("chess")));
+        tags.set("Site", format!("https://lichess.org/{}", self.id));
+        if let Some(start) =
+            self.created_at.and_then(|millis| jiff::Timestamp::from_millisecond(millis).ok())
+        {
+            for (name, format) in
+                [("Date", "%Y.%m.%d"), ("UTCDate", "%Y.%m.%d"), ("UTCTime", "%H:%M:%S")]
+            {
+                tags.set(name, start.strftime(format).to_string());
+            }
+        }
+        for (color, side) in [("White", &self.players.white), ("Black", &self.players.black)] {
+            tags.set(color, side.name());
+            if let Some(rating) = side.rating {
+                tags.set(format!("{color}Elo"), rating.to_string());
+            }
+        }
+        let result = match (self.winner, self.status.as_deref()) {
+            (Some(winner), _) => winner.pick("1-0", "0-1"),
+            (
+                None,
+                None | Some("created" | "started" | "aborted" | "noStart" | "unknownFinish"),
+            ) => "*",
+            (None, _) => "1/2-1/2",
+        };
+        tags.set("Result", result);
+        if let Some(Clock { initial, increment }) = self.clock {
+            tags.set("TimeControl", format!("{initial}+{increment}"));
+        } else if self.speed.as_deref() == Some("correspondence") {
+            tags.set("TimeControl", "-");
+        }
+        tags
+    }
+}
+
+impl Side {
+    fn name(&self) -> String {
+        let account =
+            self.user.as_ref().and_then(|user| user.name.clone().or_else(|| user.id.clone()));
+        let computer = self.ai_level.map(|level| format!("lichess AI level {level}"));
+        account.or_else(|| self.name.clone()).or(computer).unwrap_or_else(|| "Anonymous".into())
+    }
+}

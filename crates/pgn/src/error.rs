@@ -1,0 +1,51 @@
+//! What went wrong, and where.
+
+use tabiya_board::{FenError, MoveError};
+
+/// A game that could not be read. Unless the kind is `Io`, the reader goes on with the next.
+#[derive(Debug, thiserror::Error)]
+#[error("game {game}, line {line}: {kind}")]
+#[non_exhaustive]
+pub struct Error {
+    /// The game's place in the input, from 1.
+    pub game: u64,
+    /// The line of the fault, from 1.
+    pub line: u64,
+    /// The fault.
+    pub kind: ErrorKind,
+}
+
+/// Why a game could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A token is no legal move.
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    /// The `FEN` tag is unreadable or impossible.
+    #[error("bad FEN tag: {0}")]
+    Fen(#[from] FenError),
+    /// A tag is not of the form `[Name "value"]`.
+    #[error("{0:?} is not a tag of the form [Name \"value\"]")]
+    Tag(String),
+    /// A `{` or `(` is never closed.
+    #[error("the {0:?} opened here is never closed")]
+    Unclosed(char),
+    /// A bracket stands where it cannot.
+    #[error("{0:?} is out of place")]
+    Misplaced(char),
+    /// The game is past one of the documented limits.
+    #[error("the game is past the limit of {0}")]
+    TooLarge(&'static str),
+    /// The game may be sound, but it is neither standard chess nor Chess960.
+    #[error("the variant {name:?} is not supported")]
+    Variant {
+        /// As the `Variant` tag gives it.
+        name: String,
+        /// The number of moves written in its main line.
+        plies: usize,
+    },
+    /// The input failed; nothing more will be read.
+    #[error("cannot read further: {0}")]
+    Io(#[from] std::io::Error),
+}

@@ -1,0 +1,295 @@
+//! Cutting the input into tags, comments, brackets and words.
+
+use std::{io::Read, ops::Range};
+
+use crate::{ErrorKind, encoding::decode};
+
+const CHUNK: usize = 64 * 1024;
+const MAX_COMMENT: usize = 1024 * 1024;
+const MAX_TAG: usize = 64 * 1024;
+const MAX_WORD: usize = 256;
+
+pub(crate) enum Token {
+    Tag(String, String),
+    /// The text is at [`Lexer::text`].
+    Comment,
+    /// The text is at [`Lexer::text`].
+    Word,
+    Open,
+    Close,
+    Fault(ErrorKind),
+    End,
+}
+
+pub(crate) struct Lexer<'a> {
+    input: Box<dyn Read + Send + 'a>,
+    failure: Option<std::io::Error>,
+    exhausted: bool,
+    buffer: Vec<u8>,
+    at: usize,
+    text: Range<usize>,
+    line: u64,
+    /// Bytes consumed so far.
+    pub(crate) offset: u64,
+    /// The line on which the last token began.
+    pub(crate) token_line: u64,
+    /// Line breaks just before the last token; the start of the input counts as a blank line.
+    pub(crate) breaks_before: u64,
+}
+
+impl<'a> Lexer<'a> {
+    pub(crate) fn new(input: std::io::Result<impl Read + Send + 'a>) -> Self {
+        let (input, failure): (Box<dyn Read + Send>, _) = match input {
+            Ok(input) => (Box::new(input), None),
+            Err(error) => (Box::new(std::io::empty()), Some(error)),
+        };
+        Self {
+            input,
+            failure,
+            exhausted: false,
+            buffer: Vec::new(),
+            at: 0,
+            text: 0..0,
+            line: 1,
+            offset: 0,
+            token_line: 1,
+            breaks_before: 0,
+        }
+    }
+
+    /// The last word or comment, until the lexer is next used.
+    pub(crate) fn text(&self) -> &[u8] {
+        &self.buffer[self.text.clone()]
+    }
+
+    pub(crate) fn next(&mut self) -> Token {
+        let (line_before, at_start) = (self.line, self.offset == 0);
+        let first = loop {
+            let starts_line = self.offset == 0 || self.line > line_before;
+            match *self.ahead(3) {
+                [] => break None,
+                [b'\n', ..] => self.advance_line(1),
+                [b'\r', b'\n', ..] => self.advance_line(2),
+                [b'\r', ..] => self.advance_line(1),
+                [b'%', ..] if starts_line => self.skip_line(),
+                [byte, ..] if byte > b' ' && byte < 0x7f => break Some(byte),
+                ref rest => match space_length(rest) {
+                    0 => break Some(0x80),
+                    length => self.advance(length),
+                },
+            }
+        };
+        self.token_line = self.line;
+        self.breaks_before = if at_start { 2 } else { self.line - line_before };
+        let bracket = |lexer: &mut Self, token| {
+            lexer.advance(1);
+            token
+        };
+        match first {
+            None => self.failure.take().map_or(Token::End, |error| Token::Fault(error.into())),
+            Some(b'[') => self.tag(),
+            Some(b'{') => self.brace_comment(),
+            Some(b';') => self.line_comment(),
+            Some(b'(') => bracket(self, Token::Open),
+            Some(b')') => bracket(self, Token::Close),
+            Some(stray @ (b'}' | b']')) => {
+                bracket(self, Token::Fault(ErrorKind::Misplaced(stray.into())))
+            }
+            Some(_) => self.word(),
+        }
+    }
+
+    /// Drops the rest of the line, however long.
+    pub(crate) fn skip_line(&mut self) {
+        while let length @ 1.. = self.line_length(CHUNK) {
+            self.advance(length);
+        }
+    }
+
+    /// Whether a comment follows on this line.
+    pub(crate) fn comment_follows(&mut self) -> bool {
+        self.ahead(8).iter().find(|&&byte| byte != b' ') == Some(&b'{')
+    }
+
+    /// The next `wanted` bytes, or fewer at the end of the input.
+    #[inline]
+    fn ahead(&mut self, wanted: usize) -> &[u8] {
+        if self.buffer.len() - self.at < wanted && !self.exhausted {
+            self.refill(wanted);
+        }
+        &self.buffer[self.at..self.buffer.len().min(self.at + wanted)]
+    }
+
+    #[cold]
+    fn refill(&mut self, wanted: usize) {
+        self.buffer.drain(..std::mem::take(&mut self.at));
+        self.text = 0..0;
+        let batch = wanted + CHUNK;
+        match self.input.by_ref().take(batch as u64).read_to_end(&mut self.buffer) {
+            Ok(read) => self.exhausted = read < batch,
+            Err(error) => (self.exhausted, self.failure) = (true, Some(error)),
+        }
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.at += length;
+        self.offset += length as u64;
+    }
+
+    fn advance_line(&mut self, length: usize) {
+        self.advance(length);
+        self.line += 1;
+    }
+
+    fn advance_over_lines(&mut self, length: usize) {
+        let rest = &self.buffer[self.at..];
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', &rest[..length])
+            .filter(|&at| !rest[at..].starts_with(b"\r\n"));
+        self.line += breaks.count() as u64;
+        self.advance(length);
+    }
+
+    fn line_length(&mut self, limit: usize) -> usize {
+        let rest = self.ahead(limit);
+        memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+    }
+
+    fn word(&mut self) -> Token {
+        let rest = self.ahead(MAX_WORD);
+        let mut length = 1;
+        while let Some(&byte) = rest.get(length) {
+            let ends = match byte {
+                0..=b' ' | b'{' | b'}' | b'(' | b')' | b'[' | b']' | b';' | b'$' | b'*' => true,
+                // Only after ASCII is a high byte sure to begin a character.
+                0x7f.. => rest[length - 1].is_ascii() && space_length(&rest[length..]) > 0,
+                _ => false,
+            };
+            if ends {
+                break;
+            }
+            length += 1;
+        }
+        self.text = self.at..self.at + length;
+        self.advance(length);
+        Token::Word
+    }
+
+    fn line_comment(&mut self) -> Token {
+        let length = self.line_length(MAX_COMMENT);
+        if length == MAX_COMMENT {
+            self.skip_line();
+            return Token::Fault(ErrorKind::TooLarge("1 MiB in one comment"));
+        }
+        self.text = self.at + 1..self.at + length;
+        self.advance(length);
+        Token::Comment
+    }
+
+    fn brace_comment(&mut self) -> Token {
+        let close = [256, MAX_COMMENT]
+            .into_iter()
+            .find_map(|limit| memchr::memchr(b'}', self.ahead(limit)));
+        let rest = self.ahead(close.unwrap_or(MAX_COMMENT));
+        // A comment that runs over the next game's header to borrow a later "}" was never closed.
+        let header = first_header(rest).filter(|&at| close.is_none() || rest[at..].contains(&b'{'));
+        let (length, token) = match (header, close) {
+            (Some(header), _) => (header, Token::Fault(ErrorKind::Unclosed('{'))),
+            (None, Some(close)) => (close + 1, Token::Comment),
+            (None, None) if rest.len() < MAX_COMMENT => {
+                (rest.len(), Token::Fault(ErrorKind::Unclosed('{')))
+            }
+            (None, None) => (rest.len(), Token::Fault(ErrorKind::TooLarge("1 MiB in one comment"))),
+        };
+        self.text = self.at + 1..self.at + (length - 1).max(1);
+        self.advance_over_lines(length);
+        token
+    }
+
+    fn tag(&mut self) -> Token {
+        let mut length = 0;
+        // Look at a short window first: a whole file may stand on one line.
+        for limit in [256, MAX_TAG] {
+            length = self.line_length(limit);
+            let line = &self.buffer[self.at..self.at + length];
+            if let Some((name, value, length)) = parse_tag(line, length < limit) {
+                self.advance(length);
+                return Token::Tag(name, value);
+            }
+        }
+        let start = decode(&self.buffer[self.at..self.at + length.min(60)]).into_owned();
+        self.skip_line();
+        Token::Fault(if length == MAX_TAG {
+            ErrorKind::TooLarge("64 KiB in one tag")
+        } else {
+            ErrorKind::Tag(start)
+        })
+    }
+}
+
+/// The length of the control character, odd space or byte-order mark that `bytes` starts with.
+fn space_length(bytes: &[u8]) -> usize {
+    match bytes {
+        [0..=b' ' | 0x7f | 0xa0, ..] => 1,
+        [0xc2, 0xa0, ..] => 2,
+        [0xef, 0xbb, 0xbf, ..] | [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] => 3,
+        _ => 0,
+    }
+}
+
+/// Where the first line that is a tag begins.
+fn first_header(text: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'[', text).find(|&at| {
+        let line = || text[at..].split(|byte| matches!(byte, b'\n' | b'\r')).next();
+        matches!(text[..at].last(), Some(b'\n' | b'\r'))
+            && line().is_some_and(|line| parse_tag(line, true).is_some())
+    })
+}
+
+/// The length of the straight or curly double quote that `bytes` starts with.
+fn quote_length(bytes: &[u8], curly_too: bool) -> Option<usize> {
+    match bytes {
+        [b'"', ..] => Some(1),
+        [0x93 | 0x94, ..] if curly_too => Some(1),
+        [0xe2, 0x80, 0x9c..=0x9e, ..] if curly_too => Some(3),
+        _ => None,
+    }
+}
+
+/// Reads `[Name "value"]`, and says how many bytes that took.
+///
+/// The value ends at a quote that a `]` follows, since many programs do not escape quotes.
+fn parse_tag(line: &[u8], whole_line: bool) -> Option<(String, String, usize)> {
+    let rest = line.get(1..)?.trim_ascii_start();
+    let name_length =
+        rest.iter().position(|&b| !(b.is_ascii_alphanumeric() || b"_-+#=:".contains(&b)))?;
+    let (name, rest) = rest.split_at(name_length);
+    let mut rest = rest.trim_ascii_start();
+    rest = &rest[space_length(rest)..];
+    let curly = !rest.starts_with(b"\"");
+    rest = &rest[quote_length(rest, true).filter(|_| !name.is_empty())?..];
+    let mut value = Vec::with_capacity(32);
+    loop {
+        if let Some(quote) = quote_length(rest, curly)
+            && let [b']', after @ ..] = rest[quote..].trim_ascii_start()
+        {
+            return Some((
+                decode(name).into_owned(),
+                decode(&value).into_owned(),
+                line.len() - after.len(),
+            ));
+        }
+        // A Windows path may end in a backslash that escapes nothing.
+        let ends_path = whole_line && rest.trim_ascii_end() == b"\\\"]";
+        rest = match rest {
+            [b'\\', byte @ (b'\\' | b'"'), after @ ..] if !ends_path => {
+                value.push(*byte);
+                after
+            }
+            [byte, after @ ..] => {
+                value.push(*byte);
+                after
+            }
+            [] => return None,
+        };
+    }
+}

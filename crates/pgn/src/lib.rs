@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod builder;
+mod comment;
+mod encoding;
+mod error;
+mod game;
+mod lexer;
+mod reader;
+mod tags;
+mod word;
+mod writer;
+
+pub use encoding::from_utf16_if_needed;
+pub use error::{Error, ErrorKind};
+pub use game::{Eval, Game, Line, Ply};
+pub use reader::Reader;
+pub use tags::{GameResult, Speed, Tags};

@@ -1,0 +1,202 @@
+//! A game's header, and the facts that can be read from it.
+
+use jiff::{civil, tz::Offset};
+use serde::{Deserialize, Serialize};
+use tabiya_board::Color;
+
+/// Tag pairs in their written order. Names match without regard to case.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tags(Vec<(String, String)>);
+
+/// How a finished game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GameResult {
+    /// This side won.
+    Win(Color),
+    /// Neither did.
+    Draw,
+}
+
+impl GameResult {
+    /// Reads `1-0`, `0-1`, `1/2-1/2` and their typeset and forfeit forms.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (white, black) = text.split_once(['-', '–', '—', ':']).unwrap_or((text, ""));
+        match (white.trim(), black.trim()) {
+            ("1", "0") => Some(Self::Win(Color::White)),
+            ("0", "1") => Some(Self::Win(Color::Black)),
+            ("1/2" | "½" | "0.5", "1/2" | "½" | "0.5" | "") => Some(Self::Draw),
+            _ => None,
+        }
+    }
+
+    /// The standard spelling.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Win(winner) => winner.pick("1-0", "0-1"),
+            Self::Draw => "1/2-1/2",
+        }
+    }
+
+    /// What a side scored: 1, ½ or 0.
+    pub fn score(self, color: Color) -> f64 {
+        match self {
+            Self::Win(winner) => f64::from(u8::from(winner == color)),
+            Self::Draw => 0.5,
+        }
+    }
+}
+
+/// A class of time control, with Lichess's boundaries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Speed {
+    /// Under 30 seconds for 40 moves.
+    UltraBullet,
+    /// Under 3 minutes.
+    Bullet,
+    /// Under 8 minutes.
+    Blitz,
+    /// Under 25 minutes.
+    Rapid,
+    /// Longer, in one sitting.
+    Classical,
+    /// Days for a move, or no clock.
+    Correspondence,
+}
+
+impl Speed {
+    /// From fastest to slowest.
+    pub const ALL: &[Self] = &[
+        Self::UltraBullet,
+        Self::Bullet,
+        Self::Blitz,
+        Self::Rapid,
+        Self::Classical,
+        Self::Correspondence,
+    ];
+
+    /// The name that Lichess uses.
+    pub fn as_str(self) -> &'static str {
+        ["ultraBullet", "bullet", "blitz", "rapid", "classical", "correspondence"][self as usize]
+    }
+
+    /// Reads such a name, in any case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|speed| speed.as_str().eq_ignore_ascii_case(name))
+    }
+}
+
+impl Tags {
+    /// A tag's value.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// A tag's value, unless it is empty or stands for "unknown".
+    pub fn known(&self, name: &str) -> Option<&str> {
+        self.get(name).map(str::trim).filter(|value| !matches!(*value, "" | "?" | "-"))
+    }
+
+    /// Replaces a tag's value, or adds the tag at the end.
+    pub fn set(&mut self, name: impl AsRef<str> + Into<String>, value: impl Into<String>) {
+        match self.0.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name.as_ref())) {
+            Some((_, old)) => *old = value.into(),
+            None => self.0.push((name.into(), value.into())),
+        }
+    }
+
+    /// Names and values, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// A player's name.
+    pub fn player(&self, color: Color) -> Option<&str> {
+        self.known(color.pick("White", "Black"))
+    }
+
+    /// A player's rating.
+    pub fn rating(&self, color: Color) -> Option<u16> {
+        let text = self.known(color.pick("WhiteElo", "BlackElo"))?;
+        text.trim_end_matches('?').parse().ok().filter(|&rating| rating > 0)
+    }
+
+    /// The result, if the game is finished.
+    pub fn result(&self) -> Option<GameResult> {
+        GameResult::parse(self.get("Result")?)
+    }
+
+    /// The start of the game's day, in seconds since 1970 UTC.
+    ///
+    /// An unknown month or day counts as the first. A date such as `01/02/2024`,
+    /// which can be read two ways, counts as unknown.
+    pub fn date(&self) -> Option<i64> {
+        let date =
+            ["UTCDate", "Date"].into_iter().find_map(|name| parse_date(self.known(name)?))?;
+        Offset::UTC.to_timestamp(date.into()).ok().map(|start| start.as_second())
+    }
+
+    /// Seconds from the start of the day to the start of the game.
+    pub fn time_of_day(&self) -> Option<u32> {
+        let text =
+            ["UTCTime", "StartTime", "Time"].into_iter().find_map(|name| self.known(name))?;
+        let time: civil::Time = text.parse().ok()?;
+        u32::try_from(time.duration_since(civil::Time::MIN).as_secs()).ok()
+    }
+
+    /// The class of the `TimeControl` tag.
+    pub fn speed(&self) -> Option<Speed> {
+        let control = self.get("TimeControl")?.trim();
+        if control == "-" {
+            return Some(Speed::Correspondence);
+        }
+        let first_period = control.split(':').next()?;
+        let (moves, clock) = first_period.split_once('/').unwrap_or(("", first_period));
+        let (base, increment) = clock.split_once('+').unwrap_or((clock, "0"));
+        let seconds = base.parse::<f64>().ok()? + 40.0 * increment.parse::<f64>().ok()?;
+        let slower_than =
+            [30.0, 180.0, 480.0, 1_500.0, if moves == "1" { 21_600.0 } else { 86_400.0 }];
+        Some(Speed::ALL[slower_than.iter().filter(|&&bound| seconds >= bound).count()])
+    }
+}
+
+fn parse_date(text: &str) -> Option<civil::Date> {
+    // Some programs add the time of day.
+    let text = text
+        .split_once(':')
+        .and_then(|(head, _)| head.rsplit_once(['T', ' ']))
+        .map_or(text, |(date, _)| date);
+    let mut parts: Vec<&str> =
+        text.split(['.', '-', '/', ' ', ',']).filter(|p| !p.is_empty()).collect();
+    if let [digits] = parts[..]
+        && digits.len() == 8
+    {
+        parts = vec![digits.get(..4)?, digits.get(4..6)?, digits.get(6..)?];
+    }
+    let number = |part: &str| if part.starts_with('?') { Some(1) } else { part.parse::<i8>().ok() };
+    let month = |part: &str| month_by_name(part).or_else(|| number(part));
+    let (year, month, day) = match parts[..] {
+        [year] if year.len() == 4 => (year, 1, 1),
+        [year, m] if year.len() == 4 => (year, month(m)?, 1),
+        [year, m, d] if year.len() == 4 => (year, month(m)?, number(d)?),
+        [m, d, year] if month_by_name(m).is_some() => (year, month(m)?, number(d)?),
+        [a, b, year] => match (number(a)?, month(b)?) {
+            (m, d @ 13..) => (year, m, d),
+            (d, m) if d > 12 || d == m || text.contains('.') || month_by_name(b).is_some() => {
+                (year, m, d)
+            }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    civil::Date::new(year.parse().ok().filter(|&year| year >= 1000)?, month, day).ok()
+}
+
+fn month_by_name(text: &str) -> Option<i8> {
+    let names =
+        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let start = text.get(..3)?;
+    (1..).zip(names).find(|(_, name)| name.eq_ignore_ascii_case(start)).map(|(month, _)| month)
+}

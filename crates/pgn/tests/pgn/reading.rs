@@ -1,0 +1,103 @@
+use std::time::Duration;
+
+use tabiya_pgn::{ErrorKind, Eval, Reader, Speed, Tags};
+
+use crate::{read, size};
+
+#[test]
+fn marks_and_encodings_make_no_difference() {
+    let text = "[Site \"Köln\"]\n\n1. d4 {Größe} d5 *\n";
+    let utf16: Vec<u8> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+    assert_eq!(read(text)[0].tags.get("Site"), Some("Köln"));
+    for saved in [
+        format!("\u{feff}{text}").into(),
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        utf16,
+        latin1,
+    ] {
+        assert_eq!(read(saved), read(text));
+    }
+}
+
+#[test]
+fn zeros_castle_and_null_moves_pass() {
+    let game = &read("1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0 0-0 *")[0];
+    assert!(game.to_pgn().unwrap().contains("4. O-O O-O"));
+    let game = &read("1. e4 e5 2. Nf3 (2. Bc4 -- 3. Qh5 Z0 4. Qxf7#) 2... Nc6 *")[0];
+    assert_eq!((game.moves().count(), size(&game.line)), (4, 9));
+    assert_eq!(read("1. e4 --- 2. d4 *")[0].moves().count(), 1);
+}
+
+#[test]
+fn side_lines_are_kept() {
+    let text = "1. d4 d5 2. c4 (2. Nf3 Nf6 (2... c5 3. e3) 3. Bf4) (2. Bf4 c5) 2... e6 *";
+    let game = &read(text)[0];
+    assert_eq!((size(&game.line), game.to_pgn().unwrap().trim()), (11, text));
+}
+
+#[test]
+fn annotations_are_taken_apart() {
+    let game =
+        &read("1. e4?! \\$14 { Hm. [%eval -0.35,20] [%clk 1:02:03.4] } e5 { [%eval #-3] } *")[0];
+    let [first, second] = &game.line.plies[..] else { panic!() };
+    assert_eq!((&first.nags[..], first.comment.as_str()), (&[6, 14][..], "Hm."));
+    assert_eq!((first.eval, first.eval_depth), (Some(Eval::Centipawns(-35)), Some(20)));
+    assert_eq!(
+        (first.clock, second.eval),
+        (Some(Duration::from_millis(3_723_400)), Some(Eval::Mate(-3)))
+    );
+}
+
+#[test]
+fn a_bad_game_costs_only_itself() {
+    for (bad, line, mention) in [
+        ("1. e4 e5\n2. Ke3 *", 6, "Ke3"),
+        ("1. e4 Xy9 *", 5, "Xy9"),
+        ("1. e4 { never closed\n", 5, "never closed"),
+        ("1. e4 (1. d4 d5 *", 5, "never closed"),
+        ("[FEN \"8/8/8/8/8/8/8/8 w - - 0 1\"]\n*", 5, "king"),
+    ] {
+        let text = format!("1. d4 *\n\n[Event \"bad\"]\n\n{bad}\n\n[Event \"good\"]\n\n1. c4 c5 *");
+        let games: Vec<_> = Reader::new(text.as_bytes()).collect();
+        let [Ok(_), Err(error), Ok(last)] = &games[..] else { panic!("{bad}: {games:?}") };
+        assert_eq!((error.game, error.line, last.moves().count()), (2, line, 2), "{bad}");
+        assert!(error.to_string().contains(mention), "{error}");
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    for text in [
+        format!("1. e4 {}", "(1. d4 ".repeat(100_000)),
+        format!("1. e4 {{{}}} *", "x".repeat(2 << 20)),
+        "1. Nf3 Nf6 Ng1 Ng8 ".repeat(6_000),
+    ] {
+        let error = Reader::new(text.as_bytes()).next().unwrap().unwrap_err();
+        assert!(matches!(error.kind, ErrorKind::TooLarge(_)), "{error}");
+    }
+}
+
+#[test]
+fn dates_and_speeds_are_read_as_sites_write_them() {
+    let tags = |name: &str, value: &str| {
+        let mut tags = Tags::default();
+        tags.set(name, value);
+        tags
+    };
+    // From `date -u -d 2024-03-25 +%s`.
+    for date in ["2024.03.25", "2024-3-25", "25.03.2024", "3/25/2024"] {
+        assert_eq!(tags("Date", date).date(), Some(1_711_324_800), "{date}");
+    }
+    assert_eq!(tags("Date", "????.??.??").date(), None);
+    for (control, speed) in [
+        ("120+1", Speed::Bullet),
+        ("180", Speed::Blitz),
+        ("300+5", Speed::Rapid),
+        ("1/86400", Speed::Correspondence),
+    ] {
+        assert_eq!(tags("TimeControl", control).speed(), Some(speed));
+    }
+}

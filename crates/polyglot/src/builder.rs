@@ -1,0 +1,212 @@
+//! Building a book from games.
+
+use std::{
+    cmp::Reverse,
+    collections::HashMap,
+    io::{self, Read, Write},
+    num::NonZero,
+    sync::{Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
+};
+
+use serde::{Deserialize, Serialize};
+use tabiya_pgn::{ErrorKind, Game, GameResult, Reader};
+
+use crate::{
+    chunks::{Piece, pieces},
+    encoding::{encode_move, key},
+};
+
+/// Which moves get into a book.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rules {
+    /// How far into each game to read; 20 by default.
+    pub max_plies: usize,
+    /// The games that a move needs; 3 by default.
+    pub min_games: u32,
+    /// The percentage that it needs of the games that reached its position; 5 by default.
+    pub min_percent: f64,
+    /// Whether to leave out moves that lost every game, as PolyGlot does; false by default.
+    pub drop_losers: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { max_plies: 20, min_games: 3, min_percent: 5.0, drop_losers: false }
+    }
+}
+
+/// One game's move in one position.
+struct Play {
+    key: u64,
+    word: u16,
+    /// False if the game has been in this position before.
+    arrives: bool,
+    lost: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    games: u32,
+    /// The games that played this move on first reaching the position. A position's arrivals add up to its games.
+    arrivals: u32,
+    has_scored: bool,
+}
+
+/// Counts moves as games stream past. Memory grows with the distinct moves, not with the input.
+#[derive(Default)]
+pub struct Builder {
+    rules: Rules,
+    counts: HashMap<(u64, u16), Count>,
+    games: u64,
+}
+
+/// What one piece of the input held. Places count from the piece's start.
+#[derive(Default)]
+struct Summary {
+    entries: u64,
+    lines: u64,
+    errors: Vec<tabiya_pgn::Error>,
+}
+
+impl Builder {
+    /// An empty book.
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, ..Self::default() }
+    }
+
+    /// The games counted so far.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// Counts every game of a PGN stream, on all cores, and returns the faults of those left out.
+    pub fn add_pgn(&mut self, input: impl Read + Send) -> io::Result<Vec<tabiya_pgn::Error>> {
+        let input = tabiya_pgn::from_utf16_if_needed(input)?;
+        let threads = thread::available_parallelism().map_or(1, NonZero::get);
+        let (sender, receiver) = mpsc::sync_channel::<(usize, Vec<u8>)>(threads);
+        let (rules, builder) = (self.rules, Mutex::new(self));
+        let (receiver, summaries) = (Mutex::new(receiver), Mutex::new(Vec::new()));
+        let next_piece = || lock(&receiver).recv();
+        thread::scope(|scope| {
+            for _ in 0..threads {
+                scope.spawn(|| {
+                    while let Ok((index, text)) = next_piece() {
+                        let lines = memchr::memchr_iter(b'\n', &text).count() as u64;
+                        let summary = Summary { lines, ..read(&text[..], rules, &builder) };
+                        lock(&summaries).push((index, summary));
+                    }
+                });
+            }
+            for (index, piece) in pieces(input).enumerate() {
+                match piece {
+                    Piece::Games(text) => drop(sender.send((index, text))),
+                    Piece::Rest(rest) => {
+                        let summary = read(rest, rules, &builder);
+                        lock(&summaries).push((index, summary));
+                    }
+                }
+            }
+            drop(sender);
+        });
+
+        let mut summaries = summaries.into_inner().unwrap_or_else(PoisonError::into_inner);
+        summaries.sort_by_key(|&(index, _)| index);
+        let mut whole = Summary::default();
+        for (_, summary) in summaries {
+            for mut error in summary.errors {
+                (error.game, error.line) = (error.game + whole.entries, error.line + whole.lines);
+                whole.errors.push(error);
+            }
+            whole.entries += summary.entries;
+            whole.lines += summary.lines;
+        }
+        Ok(whole.errors)
+    }
+
+    fn add(&mut self, plays: &[Play]) {
+        for play in plays {
+            let count = self.counts.entry((play.key, play.word)).or_default();
+            count.games = count.games.saturating_add(1);
+            count.arrivals = count.arrivals.saturating_add(play.arrives.into());
+            count.has_scored |= !play.lost;
+        }
+        self.games += 1;
+    }
+
+    /// Writes the book and returns its number of entries. A position's commonest move weighs 65,535.
+    pub fn write(self, mut output: impl Write) -> io::Result<u64> {
+        let mut counts: Vec<_> = self.counts.into_iter().collect();
+        counts.sort_unstable_by_key(|&((key, word), count)| (key, Reverse(count.games), word));
+        let Rules { min_games, min_percent, drop_losers, .. } = self.rules;
+        let mut entries = 0;
+        for position in counts.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
+            let reached: f64 = position.iter().map(|(_, count)| f64::from(count.arrivals)).sum();
+            let qualifies = |count: &Count| {
+                count.games >= min_games
+                    && 100.0 * f64::from(count.games) >= min_percent * reached
+                    && (count.has_scored || !drop_losers)
+            };
+            let mut most = None;
+            for &((key, word), count) in position.iter().filter(|(_, count)| qualifies(count)) {
+                let weight = (u128::from(count.games) * 65_535
+                    / u128::from(*most.get_or_insert(count.games)))
+                .max(1);
+                output.write_all(
+                    &(u128::from(key) << 64 | u128::from(word) << 48 | weight << 32).to_be_bytes(),
+                )?;
+                entries += 1;
+            }
+        }
+        output.flush().map(|()| entries)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn read(text: impl Read + Send, rules: Rules, builder: &Mutex<&mut Builder>) -> Summary {
+    let mut summary = Summary::default();
+    for game in Reader::new(text).main_lines_only() {
+        summary.entries += 1;
+        match game {
+            Ok(game) => {
+                let plays = plays(&game, rules);
+                lock(builder).add(&plays);
+            }
+            Err(error) if matches!(error.kind, ErrorKind::Variant { .. }) => {}
+            Err(error) => summary.errors.push(error),
+        }
+    }
+    summary
+}
+
+/// A game's moves, each once however often it is repeated.
+fn plays(game: &Game, rules: Rules) -> Vec<Play> {
+    let (mut board, result) = (game.start.clone(), game.tags.result());
+    let mut plays = Vec::<Play>::new();
+    for mv in game.moves().take(rules.max_plies) {
+        let (key, word) = (key(&board), encode_move(&board, mv));
+        let mut earlier = plays
+            .iter()
+            .rev()
+            .take(board.halfmoves().into())
+            .filter(|play| play.key == key)
+            .peekable();
+        let arrives = earlier.peek().is_none();
+        if earlier.all(|play| play.word != word) {
+            plays.push(Play {
+                key,
+                word,
+                arrives,
+                lost: result == Some(GameResult::Win(!board.turn())),
+            });
+        }
+        if board.play(mv).is_err() {
+            break;
+        }
+    }
+    plays
+}

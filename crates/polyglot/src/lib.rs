@@ -1,0 +1,11 @@
+#![doc = include_str!("../README.md")]
+
+mod book;
+mod builder;
+mod chunks;
+mod encoding;
+mod random;
+
+pub use book::{Book, BookError, BookMove};
+pub use builder::{Builder, Rules};
+pub use encoding::key;

@@ -1,0 +1,277 @@
+//! Searching a node's moves: which to skip, and how deep to take the rest.
+
+use std::{ops::ControlFlow, sync::LazyLock};
+
+use arrayvec::ArrayVec;
+use cozy_chess::Board;
+
+use crate::{
+    moves::{SearchMove, checking_squares, pieces},
+    negamax::{Expect, Node},
+    picker::Picker,
+    see,
+    table::Bound,
+    value::{DRAW, INFINITE, is_lost, is_proven, mated_in},
+    worker::Worker,
+};
+
+/// Reductions are counted in these fractions of a ply.
+const PLY: i32 = 1_024;
+
+/// 32 times the natural logarithm, in integers so that every machine searches the same nodes.
+static LOGARITHMS: LazyLock<[i32; 256]> = LazyLock::new(|| {
+    let mut sum = 0;
+    std::array::from_fn(|number| {
+        // ln(n) - ln(n - 1) is close to 2 / (2n - 1).
+        sum += if number < 2 { 0 } else { (2 << 20) / (2 * number as i32 - 1) };
+        sum >> 15
+    })
+});
+
+pub(crate) struct Outcome {
+    pub(crate) value: i32,
+    /// The move that beat alpha, if one did.
+    pub(crate) best: Option<SearchMove>,
+}
+
+/// A move about to be searched.
+#[derive(Clone, Copy)]
+struct Attempt {
+    mv: SearchMove,
+    /// Its place among the node's moves, from 1.
+    number: i32,
+    history: i32,
+    /// The reduction that its lateness alone earns.
+    lateness: i32,
+    /// The node's depth, which falls once a move has beaten alpha.
+    depth: i32,
+    alpha: i32,
+    best_value: i32,
+}
+
+impl Worker<'_> {
+    pub(crate) fn search_moves(&mut self, node: &Node) -> Outcome {
+        let Node { board, ply, beta, mut alpha, mut depth, .. } = *node;
+        let excluded = self.frame(ply).excluded;
+        let mut picker = Picker::all(node.hint, self.frame(ply).killer);
+        let mut outcome = Outcome { value: -INFINITE, best: None };
+        let mut failures = ArrayVec::<SearchMove, 32>::new();
+        let mut number = 0;
+
+        while let Some(mv) = picker.next(board, self.history, &node.context) {
+            if Some(mv.mv) == excluded || (ply == 0 && !self.is_candidate(mv.mv)) {
+                continue;
+            }
+            number += 1;
+            let attempt = self.prepare(node, mv, number, depth, alpha, outcome.value);
+            let may_prune = ply > 0 && !self.exhaustive && !is_lost(outcome.value);
+            if may_prune && is_hopeless(node, &attempt, &mut picker) {
+                continue;
+            }
+            let extension = match self.extension(node, mv) {
+                ControlFlow::Continue(plies) => plies,
+                ControlFlow::Break(value) => return Outcome { value, best: None },
+            };
+
+            let nodes_before = self.nodes;
+            self.frame(ply).moves_tried = number;
+            let child = self.play(board, mv, ply);
+            let value = self.search_child(node, &attempt, &child, depth - 1 + extension);
+            self.take_back();
+            if self.stopped {
+                return Outcome { value: DRAW, best: None };
+            }
+            if ply == 0 {
+                let value = (number == 1 || value > alpha).then_some(value);
+                self.record_root_move(mv.mv, value, self.nodes - nodes_before);
+            }
+
+            outcome.value = outcome.value.max(value);
+            if value <= alpha {
+                let _ = failures.try_push(mv);
+                continue;
+            }
+            if let Some(outdone) = outcome.best.replace(mv) {
+                let _ = failures.try_push(outdone);
+            }
+            if node.expect == Expect::Pv {
+                self.extend_line(ply, mv.mv);
+            }
+            if value >= beta {
+                self.reward_cutoff(node, mv, value, &failures);
+                break;
+            }
+            alpha = value;
+            // With one good move in hand, the rest need less depth to be shown worse.
+            if (3..12).contains(&depth) && !is_proven(value) && !self.exhaustive {
+                depth -= 1;
+            }
+        }
+
+        if number == 0 {
+            outcome.value = match excluded {
+                Some(_) => alpha,
+                None if node.static_eval.is_none() => mated_in(ply),
+                None => DRAW,
+            };
+        } else if outcome.value >= beta && ply > 0 && !is_proven(outcome.value) && !is_proven(beta)
+        {
+            // A shallow cutoff overstates its case.
+            outcome.value = (outcome.value * depth + beta) / (depth + 1);
+        }
+        outcome
+    }
+
+    fn prepare(
+        &self,
+        node: &Node,
+        mv: SearchMove,
+        number: i32,
+        depth: i32,
+        alpha: i32,
+        best_value: i32,
+    ) -> Attempt {
+        let product = LOGARITHMS[depth as usize & 255] * LOGARITHMS[number as usize & 255];
+        let (history, lateness) = if mv.is_quiet() {
+            (self.history.quiet_scorer(&node.context)(mv), 850 + product * 7 / 16)
+        } else {
+            (self.history.capture_score(node.context.mover, mv), product * 3 / 8 - 100)
+        };
+        Attempt { mv, number, history, lateness, depth, alpha, best_value }
+    }
+
+    /// Extends the table's move if no other comes near it. Breaks if another reaches beta as well.
+    fn extension(&mut self, node: &Node, mv: SearchMove) -> ControlFlow<i32, i32> {
+        let Node { board, ply, depth, beta, expect, .. } = *node;
+        let testable =
+            ply > 0 && depth >= 6 && node.hint == Some(mv) && (ply as i32) < 2 * self.root_depth;
+        let Some(entry) = node.entry.filter(|entry| {
+            testable
+                && entry.depth >= depth - 3
+                && matches!(entry.bound, Bound::Lower | Bound::Exact)
+                && !is_proven(entry.value)
+        }) else {
+            return ControlFlow::Continue(0);
+        };
+
+        let is_pv = expect == Expect::Pv;
+        let bar = entry.value - depth * (1 + i32::from(node.was_pv && !is_pv));
+        self.frame(ply).excluded = Some(mv.mv);
+        let others = self.search(
+            board,
+            ply,
+            (depth - 1) / 2,
+            (bar - 1, bar),
+            if is_pv { Expect::All } else { expect },
+        );
+        self.frame(ply).excluded = None;
+
+        ControlFlow::Continue(if others < bar {
+            let lead = bar - others - if is_pv { 200 } else { 0 };
+            1 + i32::from(lead > 14) + i32::from(lead > 90 && mv.is_quiet())
+        } else if others >= beta && !is_proven(others) && !is_pv {
+            return ControlFlow::Break(others);
+        } else if entry.value >= beta || expect == Expect::Cut {
+            -2
+        } else {
+            0
+        })
+    }
+
+    /// Principal variation search: later moves need only be shown no better, at first with less depth.
+    fn search_child(
+        &mut self,
+        node: &Node,
+        attempt: &Attempt,
+        child: &Board,
+        mut depth: i32,
+    ) -> i32 {
+        let (ply, alpha, is_pv) = (node.ply + 1, attempt.alpha, node.expect == Expect::Pv);
+        let null_window = (-alpha - 1, -alpha);
+        let mut value = INFINITE;
+        if attempt.number > 1 && attempt.depth >= 2 && !self.exhaustive {
+            let reduced =
+                (depth - self.reduction(node, attempt, child) / PLY).min(depth + 1).max(1);
+            self.frame(node.ply).reduction = depth - reduced;
+            value = -self.search(child, ply, reduced, null_window, Expect::Cut);
+            self.frame(node.ply).reduction = 0;
+            if value > alpha {
+                depth += i32::from(value > attempt.best_value + 40 + 2 * depth && reduced < depth);
+                depth -= i32::from(value < attempt.best_value + 9 && node.ply > 0);
+                if depth > reduced {
+                    value = -self.search(child, ply, depth, null_window, node.expect.flipped());
+                    if attempt.mv.is_quiet() && value >= node.beta {
+                        self.history.reward_continuations(&node.context, attempt.mv, bonus(depth));
+                    }
+                }
+            }
+        } else if attempt.number > 1 || !is_pv {
+            value = -self.search(child, ply, depth, null_window, node.expect.flipped());
+        }
+        if is_pv && value > alpha {
+            value = -self.search(child, ply, depth, (-node.beta, -alpha), Expect::Pv);
+        }
+        value
+    }
+
+    fn reduction(&mut self, node: &Node, attempt: &Attempt, child: &Board) -> i32 {
+        let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
+        let is_quiet = attempt.mv.is_quiet();
+        attempt.lateness
+            + when(node.expect != Expect::Pv, 700)
+            + when(node.expect == Expect::Cut, 1_500)
+            + when(!node.improving, 700)
+            + when(is_quiet && node.hint.is_some_and(|hint| !hint.is_quiet()), 900)
+            + when(self.frame(node.ply + 1).cutoffs > 2, 800)
+            - when(node.was_pv, 1_100)
+            - when(node.was_pv && node.entry.is_some_and(|entry| entry.depth >= node.depth), 600)
+            - when(!child.checkers().is_empty(), 900)
+            - when(self.frame(node.ply).killer == Some(attempt.mv.mv), 800)
+            - node.correction.abs() * 6
+            - attempt.history / if is_quiet { 10 } else { 8 }
+    }
+
+    fn reward_cutoff(&mut self, node: &Node, mv: SearchMove, value: i32, failures: &[SearchMove]) {
+        let unexpected = node.static_eval.is_some_and(|eval| eval <= node.alpha);
+        let depth = node.depth + i32::from(unexpected) + i32::from(value > node.beta + 100);
+        self.history.reward(&node.context, mv, bonus(depth));
+        // A capture's success says nothing against the quiet moves tried before it.
+        for &failure in failures.iter().filter(|failure| mv.is_quiet() || !failure.is_quiet()) {
+            self.history.reward(&node.context, failure, -(320 * depth - 120).min(1_700));
+        }
+        let frame = self.frame(node.ply);
+        frame.cutoffs += 1;
+        if mv.is_quiet() {
+            frame.killer = Some(mv.mv);
+        }
+    }
+}
+
+fn bonus(depth: i32) -> i32 {
+    (260 * depth - 130).clamp(0, 2_300)
+}
+
+/// Whether a move is too late, too slow or too costly to be worth a search.
+fn is_hopeless(node: &Node, attempt: &Attempt, picker: &mut Picker) -> bool {
+    let Attempt { mv, number, history, depth, alpha, .. } = *attempt;
+    if pieces(node.board).is_empty() {
+        return false;
+    }
+    if number >= (3 + depth * depth) / (2 - i32::from(node.improving)) {
+        picker.skip_quiets();
+    }
+    if checking_squares(node.board, mv.piece).has(mv.mv.to) {
+        return !see::wins_at_least(node.board, mv, -250 * depth);
+    }
+    if !mv.is_quiet() {
+        return !see::wins_at_least(node.board, mv, -90 * depth - history / 64);
+    }
+    let likely_depth = (depth - (attempt.lateness - history / 10) / PLY).max(0);
+    let futile = node.static_eval.is_some_and(|eval| eval + 130 + 100 * likely_depth <= alpha);
+    if likely_depth <= 8 && futile && alpha < 2_000 {
+        picker.skip_quiets();
+        return true;
+    }
+    (depth <= 5 && history < -3_500 * depth)
+        || !see::wins_at_least(node.board, mv, -22 * likely_depth * likely_depth)
+}

@@ -1,0 +1,123 @@
+//! Whose games these are, and which moves they play on purpose.
+
+use std::fmt;
+
+use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
+use tabiya_board::{Move, PositionKey};
+
+use crate::{
+    Error, Library,
+    database::{Failure, damaged},
+};
+
+/// One person's account names. They match without regard to case.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Player {
+    accounts: Vec<String>,
+}
+
+impl Player {
+    /// The form in which names are compared.
+    pub fn name_key(name: &str) -> String {
+        name.trim().to_lowercase()
+    }
+
+    /// The names, as first given.
+    pub fn accounts(&self) -> &[String] {
+        &self.accounts
+    }
+
+    /// Whether a name is one of this player's.
+    pub fn is_named(&self, name: &str) -> bool {
+        let wanted = Self::name_key(name);
+        self.accounts.iter().any(|account| Self::name_key(account) == wanted)
+    }
+
+    /// The keys as a JSON array, for `json_each`.
+    pub(crate) fn keys(&self) -> String {
+        self.accounts
+            .iter()
+            .map(|name| Self::name_key(name))
+            .collect::<serde_json::Value>()
+            .to_string()
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Player {
+    /// Leaves out blank and repeated names.
+    fn from_iter<I: IntoIterator<Item = S>>(names: I) -> Self {
+        let mut player = Self::default();
+        for name in names {
+            let name = name.as_ref().trim();
+            if !name.is_empty() && !player.is_named(name) {
+                player.accounts.push(name.into());
+            }
+        }
+        player
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.accounts.join(", ").fmt(f)
+    }
+}
+
+pub(crate) fn remember(connection: &Connection, player: &Player) -> Result<(), Failure> {
+    let insert = "INSERT INTO players (accounts)
+                  SELECT ?1 WHERE ?1 IS NOT (SELECT accounts FROM players ORDER BY id DESC LIMIT 1)";
+    connection.execute(insert, [serde_json::to_string(player).map_err(damaged)?])?;
+    Ok(())
+}
+
+impl Library {
+    /// The players that this library has served, latest first.
+    pub fn players(&self) -> Result<Vec<Player>, Error> {
+        self.database.with(|connection| {
+            let mut query = connection
+                .prepare("SELECT accounts FROM players GROUP BY accounts ORDER BY max(id) DESC")?;
+            query
+                .query_and_then([], |row| {
+                    serde_json::from_str(&row.get::<_, String>(0)?).map_err(damaged)
+                })?
+                .collect()
+        })
+    }
+
+    /// Makes a player the latest.
+    pub fn remember_player(&self, player: &Player) -> Result<(), Error> {
+        self.database.with(|connection| remember(connection, player))
+    }
+
+    /// Records, at `now` seconds since 1970, that a move is played on purpose or no longer is.
+    pub fn set_kept(
+        &self,
+        player: &Player,
+        (position, played): (PositionKey, Move),
+        kept: bool,
+        now: i64,
+    ) -> Result<(), Error> {
+        let insert = "INSERT INTO keepings (account, position, played, kept, at) SELECT value, ?, ?, ?, ? FROM json_each(?)";
+        let values = params![position.to_string(), played.to_string(), kept, now, player.keys()];
+        self.database.with(|connection| Ok(connection.execute(insert, values).map(drop)?))
+    }
+
+    /// The moves that a player keeps.
+    pub fn kept(&self, player: &Player) -> Result<Vec<(PositionKey, Move)>, Error> {
+        self.database.with(|connection| {
+            let mut query = connection.prepare(
+                "SELECT position, played FROM keepings WHERE kept AND id IN (
+                     SELECT max(id) FROM keepings WHERE account IN (SELECT value FROM json_each(?))
+                     GROUP BY position, played)
+                 ORDER BY id",
+            )?;
+            let read = |row: &rusqlite::Row| {
+                let (position, played): (String, String) = row.try_into()?;
+                Ok((position.parse().map_err(damaged)?, played.parse().map_err(damaged)?))
+            };
+            query.query_and_then([player.keys()], read)?.collect()
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! Makes Tabiya's evaluation network: see `docs/network.md`.
+
+mod fit;
+mod inputs;
+mod label;
+mod model;
+mod sample;
+mod walk;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(about)]
+enum Command {
+    /// Label quiet positions with Stockfish
+    Label(label::Arguments),
+    /// Fit the network to labelled positions
+    Fit(fit::Arguments),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Label(arguments) => label::run(&arguments),
+        Command::Fit(arguments) => fit::run(&arguments),
+    }
+}

@@ -1,0 +1,97 @@
+//! Turning `info` lines into evaluations.
+
+use tabiya_analysis::{EngineError, Evaluation, Score};
+use tabiya_board::{Board, Move};
+
+/// An `info` line that has a score and a variation.
+struct Info {
+    rank: usize,
+    depth: u16,
+    nodes: u64,
+    score: Score,
+    is_bound: bool,
+    line: Vec<Move>,
+}
+
+impl Info {
+    fn parse(text: &str) -> Option<Self> {
+        let mut words = text.strip_prefix("info ")?.split_ascii_whitespace();
+        let (mut rank, mut depth, mut nodes, mut score, mut is_bound) = (1, 0, 0, None, false);
+        let mut line = Vec::new();
+        while let Some(word) = words.next() {
+            match word {
+                "string" => break,
+                "multipv" => rank = words.next()?.parse().ok()?,
+                "depth" => depth = words.next()?.parse().ok()?,
+                "nodes" => nodes = words.next()?.parse().ok()?,
+                "cp" => score = Some(Score::Centipawns(words.next()?.parse().ok()?)),
+                "mate" => score = Some(Score::Mate(words.next()?.parse().ok()?)),
+                "lowerbound" | "upperbound" => is_bound = true,
+                "pv" => {
+                    while let Some(mv) = words.clone().next().and_then(|word| word.parse().ok()) {
+                        line.push(mv);
+                        words.next();
+                    }
+                }
+                _ => {}
+            }
+        }
+        let score = score.filter(|_| !line.is_empty())?;
+        Some(Self { rank, depth, nodes, score, is_bound, line })
+    }
+}
+
+/// Keeps the last full set of exact lines, so that lines of different iterations never mix.
+pub(crate) struct Lines {
+    wanted: usize,
+    growing: Vec<Info>,
+    complete: Vec<Info>,
+}
+
+impl Lines {
+    pub(crate) fn new(wanted: usize) -> Self {
+        Self { wanted, growing: Vec::new(), complete: Vec::new() }
+    }
+
+    pub(crate) fn read(&mut self, text: &str) {
+        let Some(info) = Info::parse(text) else { return };
+        if info.rank == 1 {
+            self.growing.clear();
+        }
+        if !info.is_bound && info.rank == self.growing.len() + 1 {
+            self.growing.push(info);
+            if self.growing.len() == self.wanted {
+                self.complete = std::mem::take(&mut self.growing);
+            }
+        }
+    }
+
+    /// Checks the lines against the root and the moves that were to be searched.
+    pub(crate) fn finish(
+        self,
+        root: &Board,
+        allowed: &[Move],
+    ) -> Result<Vec<Evaluation>, EngineError> {
+        let infos = if self.complete.is_empty() { self.growing } else { self.complete };
+        if infos.is_empty() {
+            return Err(EngineError::Protocol("it moved without giving an exact score".into()));
+        }
+        infos.into_iter().map(|info| evaluation(info, root, allowed)).collect()
+    }
+}
+
+fn evaluation(info: Info, root: &Board, allowed: &[Move]) -> Result<Evaluation, EngineError> {
+    let mut evaluation = Evaluation::new(info.score, info.line, info.depth, info.nodes);
+    let mut board = root.clone();
+    for mv in &mut evaluation.line {
+        *mv = board
+            .legalize(*mv)
+            .map_err(|error| EngineError::Protocol(format!("its move {error}")))?;
+        board.play(*mv)?;
+    }
+    if evaluation.first_move().is_some_and(|mv| allowed.contains(&mv)) {
+        Ok(evaluation)
+    } else {
+        Err(EngineError::Protocol("it ignores searchmoves, which judging a move needs".into()))
+    }
+}

@@ -1,0 +1,110 @@
+//! One child process and its pipes.
+
+use std::process::Stdio;
+
+use tabiya_analysis::EngineError;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    process::{Child, ChildStdin, ChildStdout, Command},
+};
+
+use crate::UciConfig;
+
+const MAX_LINE_BYTES: usize = 64 * 1024;
+/// Far more than any real search prints.
+const MAX_LINES_PER_REPLY: u32 = 200_000;
+
+/// A running program, killed when dropped.
+pub(crate) struct Process {
+    child: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    /// Kept here so that a cancelled read loses nothing.
+    partial_line: Vec<u8>,
+    lines_since_command: u32,
+}
+
+impl Process {
+    pub(crate) fn spawn(config: &UciConfig) -> std::io::Result<Self> {
+        let mut command = Command::new(&config.program);
+        command.args(&config.arguments).kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // A group of its own keeps the terminal's Ctrl-C away, and lets us end a wrapper script's children.
+        #[cfg(unix)]
+        command.process_group(0);
+        #[cfg(target_os = "linux")]
+        die_with_parent(&mut command);
+        let mut child = command.spawn()?;
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        let (input, output) = pipes.ok_or(std::io::ErrorKind::BrokenPipe)?;
+        let output = BufReader::new(output);
+        Ok(Self { child, input, output, partial_line: Vec::new(), lines_since_command: 0 })
+    }
+
+    /// Sends commands, each of which ends in a newline.
+    pub(crate) async fn send(&mut self, commands: &str) -> Result<(), EngineError> {
+        self.lines_since_command = 0;
+        self.input.write_all(commands.as_bytes()).await.map_err(|_| EngineError::Crashed)?;
+        self.input.flush().await.map_err(|_| EngineError::Crashed)
+    }
+
+    pub(crate) async fn line(&mut self) -> Result<String, EngineError> {
+        let room = MAX_LINE_BYTES.saturating_sub(self.partial_line.len());
+        let mut output = (&mut self.output).take(room as u64);
+        output.read_until(b'\n', &mut self.partial_line).await.map_err(|_| EngineError::Crashed)?;
+        self.lines_since_command += 1;
+        if self.partial_line.len() >= MAX_LINE_BYTES
+            || self.lines_since_command > MAX_LINES_PER_REPLY
+        {
+            return Err(EngineError::Protocol("it keeps printing without answering".into()));
+        }
+        if !self.partial_line.ends_with(b"\n") {
+            return Err(EngineError::Crashed);
+        }
+        let line = String::from_utf8_lossy(self.partial_line.trim_ascii()).into_owned();
+        self.partial_line.clear();
+        Ok(line)
+    }
+
+    /// Reads up to and including the first line that starts with `word`.
+    pub(crate) async fn skip_to(&mut self, word: &str) -> Result<(), EngineError> {
+        while self.line().await?.split_whitespace().next() != Some(word) {}
+        Ok(())
+    }
+
+    pub(crate) fn is_running(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
+    }
+
+    /// Ends the process and waits until it is gone.
+    pub(crate) async fn kill(mut self) {
+        self.kill_group();
+        // The only failure is that it has exited already.
+        let _ = self.child.kill().await;
+    }
+
+    fn kill_group(&self) {
+        #[cfg(unix)]
+        if let Some(group) =
+            self.child.id().and_then(|id| rustix::process::Pid::from_raw(id as i32))
+        {
+            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill_group();
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "the death signal can only be set between fork and exec")]
+fn die_with_parent(command: &mut Command) {
+    use rustix::process::{Signal, set_parent_process_death_signal};
+    // SAFETY: the closure makes one system call and neither allocates nor locks.
+    unsafe {
+        command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?));
+    }
+}

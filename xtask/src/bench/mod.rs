@@ -1,0 +1,64 @@
+//! The measurements of `docs/benchmarks.md`, but for the matches.
+
+mod coach;
+mod engine;
+
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What to measure [default: all]
+    #[arg(value_enum)]
+    parts: Vec<Part>,
+    /// The folder that holds data/ and reference/
+    #[arg(long, env = "TABIYA_SHARED", default_value = "../shared")]
+    shared: PathBuf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Part {
+    /// One minute of coaching with Stockfish, against the reference's verdicts
+    CoachStockfish,
+    /// The same with the built-in engine
+    CoachBuiltin,
+    /// The time to import, and to rerun with nothing to do
+    Import,
+    /// Peak memory at 40,000 games
+    Memory,
+    /// Nodes per second beside Stockfish, and on two threads
+    Speed,
+    /// Win at Chess, at one second a position
+    Tactics,
+    /// Our scores against Stockfish's
+    Calibration,
+}
+
+/// Where the benchmarks find things.
+struct Places {
+    shared: PathBuf,
+    binaries: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        arguments.shared.join("data").is_dir(),
+        "{} has no test data; see --shared",
+        arguments.shared.display()
+    );
+    let places = Places { shared: arguments.shared.clone(), binaries: crate::cargo::build()? };
+    let all = <Part as clap::ValueEnum>::value_variants();
+    for part in if arguments.parts.is_empty() { all } else { &arguments.parts } {
+        match part {
+            Part::CoachStockfish => {
+                coach::against_reference(&places, &crate::cargo::stockfish()?.to_string_lossy())
+            }
+            Part::CoachBuiltin => coach::against_reference(&places, "builtin"),
+            Part::Import => coach::import_and_rerun(&places),
+            Part::Memory => coach::memory(&places),
+            Part::Speed => engine::speed(&places),
+            Part::Tactics => engine::tactics(&places),
+            Part::Calibration => engine::calibration(&places),
+        }?;
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! The chores that are a row of commands.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, ensure};
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+fn run(line: &str) -> anyhow::Result<()> {
+    eprintln!("$ {line}");
+    let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
+    let mut command = Command::new(program);
+    command
+        .args(arguments.split_whitespace())
+        .current_dir(root())
+        .env("RUSTDOCFLAGS", "-D warnings");
+    // Some build scripts watch the variables that `cargo run` gave us, and would run again.
+    for (name, _) in env::vars_os().filter(|(name, _)| {
+        ["CARGO_PKG", "CARGO_MANIFEST"]
+            .iter()
+            .any(|prefix| name.to_string_lossy().starts_with(prefix))
+    }) {
+        command.env_remove(name);
+    }
+    // Debian keeps its chess programs off root's PATH.
+    let path = env::var_os("PATH").unwrap_or_default();
+    command.env("PATH", env::join_paths(env::split_paths(&path).chain(["/usr/games".into()]))?);
+    let status =
+        command.status().with_context(|| format!("cannot run {program}; is it installed?"))?;
+    ensure!(status.success(), "`{line}` failed");
+    Ok(())
+}
+
+pub fn ci() -> anyhow::Result<()> {
+    [
+        "cargo fmt --all --check",
+        "cargo clippy --workspace --all-targets --locked -- -D warnings",
+        "cargo doc --workspace --no-deps --lib",
+        // Advisories need the network, so the workflow checks them apart.
+        "cargo deny --workspace --exclude xtask check bans licenses sources",
+        "actionlint .github/workflows/ci.yml",
+        "cargo test --workspace",
+    ]
+    .into_iter()
+    .try_for_each(run)
+}
+
+/// Returns the folder of the binaries.
+pub fn build() -> anyhow::Result<PathBuf> {
+    run("cargo build --release --package tabiya --package tabiya-engine")?;
+    Ok(root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into())).join("release"))
+}
+
+pub fn stockfish() -> anyhow::Result<PathBuf> {
+    tabiya_uci::find_stockfish()
+        .context("Stockfish is not installed; install it or set STOCKFISH_PATH")
+}
+
+pub fn test_engine() -> anyhow::Result<()> {
+    stockfish()?;
+    run("cargo test --workspace --tests -- --ignored stockfish:: clients::")
+}

@@ -1,0 +1,42 @@
+//! The project's chores: `cargo xtask --help`.
+
+mod bench;
+mod cargo;
+mod client;
+mod duel;
+mod fixture;
+mod perft;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(about, bin_name = "cargo xtask")]
+enum Chore {
+    /// Check formatting, lints, docs, licences and workflows, and run the tests
+    Ci,
+    /// Build the release binaries
+    Build,
+    /// Check move generation against published counts and shakmaty
+    Perft(perft::Arguments),
+    /// Run the tests that need Stockfish, python-chess, PolyGlot and XBoard
+    TestEngine,
+    /// Measure the figures of docs/benchmarks.md
+    Bench(bench::Arguments),
+    /// Play two UCI engines against each other
+    Match(duel::Arguments),
+    /// Make fixtures/games.pgn anew
+    Fixture,
+}
+
+fn main() -> anyhow::Result<()> {
+    match Chore::parse() {
+        Chore::Ci => cargo::ci(),
+        Chore::Build => cargo::build()
+            .map(|folder| println!("tabiya and tabiya-engine are in {}", folder.display())),
+        Chore::Perft(arguments) => perft::run(&arguments),
+        Chore::TestEngine => cargo::test_engine(),
+        Chore::Bench(arguments) => bench::run(&arguments),
+        Chore::Match(arguments) => duel::run(&arguments),
+        Chore::Fixture => fixture::write(),
+    }
+}
