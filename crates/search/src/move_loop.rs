@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use cozy_chess::Board;
 
 use crate::{
-    moves::{SearchMove, checking_squares, pieces},
+    moves::{SearchMove, checking_squares, has_choice, pieces},
     negamax::{Expect, Node},
     picker::Picker,
     see,
@@ -76,6 +76,12 @@ impl Worker<'_> {
             let nodes_before = self.nodes;
             self.frame(ply).moves_tried = number;
             let child = self.play(board, mv, ply);
+            // A check with one answer costs almost nothing to follow.
+            let forces = extension == 0
+                && !child.checkers().is_empty()
+                && (ply as i32) < 2 * self.root_depth
+                && !has_choice(&child);
+            let extension = extension + i32::from(forces);
             let value = self.search_child(node, &attempt, &child, depth - 1 + extension);
             self.take_back();
             if self.stopped {
@@ -225,7 +231,7 @@ impl Worker<'_> {
             + when(self.frame(node.ply + 1).cutoffs > 2, 800)
             - when(node.was_pv, 1_100)
             - when(node.was_pv && node.entry.is_some_and(|entry| entry.depth >= node.depth), 600)
-            - when(!child.checkers().is_empty(), 900)
+            - when(!child.checkers().is_empty(), 2_000)
             - when(self.frame(node.ply).killer == Some(attempt.mv.mv), 800)
             - node.correction.abs() * 6
             - attempt.history / if is_quiet { 10 } else { 8 }

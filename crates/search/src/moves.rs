@@ -109,3 +109,26 @@ pub(crate) fn checking_squares(board: &Board, piece: Piece) -> BitBoard {
         Piece::King => BitBoard::EMPTY,
     }
 }
+
+pub(crate) fn has_choice(board: &Board) -> bool {
+    let mut moves = 0;
+    board.generate_moves(|set| {
+        moves += set.len();
+        moves > 1
+    })
+}
+
+/// Whether two enemy men bear on the squares around a king, one behind another or not.
+///
+/// The evaluation is not to be trusted there: the attacker may have given up a lot for a mate.
+pub(crate) fn is_besieged(board: &Board, side: Color) -> bool {
+    let (zone, theirs) = (get_king_moves(board.king(side)), board.colors(!side));
+    let (diagonal, straight) = (theirs & diagonal_sliders(board), theirs & straight_sliders(board));
+    let blockers = board.occupied() - diagonal - straight;
+    let pawns = pawn_attacks(theirs & board.pieces(Piece::Pawn), !side);
+    let reaches = std::iter::once(pawns)
+        .chain((theirs & board.pieces(Piece::Knight)).into_iter().map(get_knight_moves))
+        .chain(diagonal.into_iter().map(|square| get_bishop_moves(square, blockers)))
+        .chain(straight.into_iter().map(|square| get_rook_moves(square, blockers)));
+    reaches.filter(|reach| !reach.is_disjoint(zone)).count() > 1
+}

@@ -2,7 +2,7 @@
 
 use crate::{
     evaluate::is_known_result,
-    moves::pieces,
+    moves::{is_besieged, pieces},
     negamax::{Expect, Node},
     picker::Picker,
     table::{Bound, Entry},
@@ -23,15 +23,23 @@ impl Worker<'_> {
             .map(|entry| entry.value)
             .filter(|&value| !is_proven(value))
             .unwrap_or(static_eval);
+        let in_danger = estimate >= node.beta
+            && node.depth > 1
+            && is_besieged(node.board, node.board.side_to_move());
         reverse_futility(node, estimate)
+            .filter(|_| !in_danger)
             .or_else(|| self.razor(node, estimate))
-            .or_else(|| self.null_move(node, static_eval, estimate))
+            .or_else(|| self.null_move(node, static_eval, estimate, in_danger))
             .or_else(|| self.probable_cut(node, static_eval))
     }
 
-    /// Far below alpha only a capture can help, and the quiescence search finds those.
+    /// Far below alpha, with no attack going, only a capture can help. The quiescence search finds those.
     fn razor(&mut self, node: &Node, estimate: i32) -> Option<i32> {
-        if estimate + 400 + 450 * node.depth * node.depth >= node.alpha || node.alpha > 2_000 {
+        let is_far_below = estimate + 400 + 450 * node.depth * node.depth < node.alpha;
+        if !is_far_below
+            || node.alpha > 2_000
+            || is_besieged(node.board, !node.board.side_to_move())
+        {
             return None;
         }
         let value = self.quiesce(node.board, node.ply, 0, (node.alpha, node.beta), false);
@@ -39,7 +47,13 @@ impl Worker<'_> {
     }
 
     /// If passing still holds beta, some real move will too.
-    fn null_move(&mut self, node: &Node, static_eval: i32, estimate: i32) -> Option<i32> {
+    fn null_move(
+        &mut self,
+        node: &Node,
+        static_eval: i32,
+        estimate: i32,
+        in_danger: bool,
+    ) -> Option<i32> {
         let Node { board, ply, depth, beta, .. } = *node;
         let promising = node.expect == Expect::Cut
             && estimate >= beta
@@ -50,7 +64,12 @@ impl Worker<'_> {
         if depth < 3 || !promising || !allowed {
             return None;
         }
-        let reduced = depth - 5 - depth / 3 - ((estimate - beta) / 220).min(3);
+        // The quiescence search tries no quiet check, so it would overlook a threat of mate.
+        let reduced = if in_danger {
+            (depth - 3 - depth / 4).max(1)
+        } else {
+            depth - 4 - depth / 3 - i32::from(estimate - beta >= 220)
+        };
         let value = self.after_null_move(board, ply, |worker, child| {
             -worker.search(child, ply + 1, reduced, (-beta, 1 - beta), Expect::All)
         });
@@ -106,6 +125,6 @@ impl Worker<'_> {
 /// Far above beta, the few plies left will not bring the value back down.
 fn reverse_futility(node: &Node, estimate: i32) -> Option<i32> {
     let margin = 70 * (node.depth - i32::from(node.improving)) + node.correction.abs() / 2 + 10;
-    let safe = !node.was_pv && node.depth <= 10;
+    let safe = !node.was_pv && node.depth <= 6;
     (safe && estimate - margin >= node.beta).then_some((estimate + node.beta) / 2)
 }
