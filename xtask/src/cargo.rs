@@ -37,7 +37,34 @@ fn run(line: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Checks each crate that has features by itself, with every combination of them.
+fn features() -> anyhow::Result<()> {
+    let output = Command::new("cargo")
+        .args(["metadata", "--no-deps", "--format-version", "1"])
+        .current_dir(root())
+        .output()?;
+    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+    for package in metadata["packages"].as_array().context("cargo listed no packages")? {
+        let name = package["name"].as_str().unwrap_or_default();
+        let all = package["features"].as_object().into_iter().flat_map(|features| features.keys());
+        let features: Vec<_> =
+            all.map(String::as_str).filter(|&feature| feature != "default").collect();
+        for subset in (0..1 << features.len()).filter(|_| !features.is_empty()) {
+            let chosen: Vec<_> = (0..features.len())
+                .filter(|bit| subset >> bit & 1 == 1)
+                .map(|bit| features[bit])
+                .collect();
+            run(&format!(
+                "cargo clippy --quiet --package {name} --no-default-features --features={} -- -D warnings",
+                chosen.join(",")
+            ))?;
+        }
+    }
+    Ok(())
+}
+
 pub fn ci() -> anyhow::Result<()> {
+    features()?;
     [
         "cargo fmt --all --check",
         "cargo clippy --workspace --all-targets --locked -- -D warnings",

@@ -9,7 +9,7 @@ use std::{
 use serde_json::Value;
 
 /// Each crate may use these, and whatever they may use.
-const MAY_USE: [(&str, &[&str]); 14] = [
+const MAY_USE: &[(&str, &[&str])] = &[
     ("board", &[]),
     ("pgn", &["board"]),
     ("analysis", &["board"]),
@@ -17,16 +17,19 @@ const MAY_USE: [(&str, &[&str]); 14] = [
     ("search", &["analysis"]),
     ("engine", &["search", "polyglot"]),
     ("uci", &["analysis"]),
-    ("lichess", &["pgn", "analysis"]),
+    ("explorer", &["pgn"]),
+    ("prep", &["analysis", "explorer"]),
+    ("lichess", &["explorer", "analysis"]),
     ("chesscom", &["pgn"]),
     ("coach", &["analysis"]),
-    ("store", &["coach", "pgn"]),
-    ("app", &["store", "search", "uci", "lichess", "chesscom", "polyglot"]),
+    ("review", &[]),
+    ("store", &["coach", "review", "pgn"]),
+    ("app", &["store", "search", "uci", "lichess", "chesscom", "polyglot", "prep"]),
     ("cli", &["app", "engine"]),
     ("train", &["search", "uci", "pgn"]),
 ];
 /// These touch no file, socket, process or clock.
-const PURE: [&str; 3] = ["board", "analysis", "coach"];
+const PURE: &[&str] = &["board", "analysis", "coach", "review", "prep"];
 
 fn may_use(user: &str, used: &str) -> bool {
     let (_, direct) =
@@ -63,8 +66,9 @@ fn crates_use_only_what_they_may() {
             let name = dependency["name"].as_str().unwrap();
             let allowed = match name {
                 "cozy-chess" => matches!(user, "board" | "search"),
+                "reqwest" => matches!(user, "lichess" | "chesscom"),
                 "rusqlite" => user == "store",
-                "tokio" => matches!(user, "uci" | "app" | "cli" | "train"),
+                "tokio" => matches!(user, "uci" | "lichess" | "chesscom" | "app" | "cli" | "train"),
                 "clap" | "anyhow" => matches!(user, "cli" | "train"),
                 _ => name.strip_prefix("tabiya-").is_none_or(|used| may_use(user, used)),
             };

@@ -14,6 +14,7 @@ const BORDERLINE: f64 = 1.0;
 
 /// How far a comparison can be trusted, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessConfidence))]
 #[serde(rename_all = "lowercase")]
 pub enum Confidence {
     /// The searches contradict each other.
@@ -26,6 +27,7 @@ pub enum Confidence {
 
 /// The best line and the played move's line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessComparison))]
 #[non_exhaustive]
 pub struct Comparison {
     /// The engine's choice.
@@ -55,11 +57,11 @@ impl Comparison {
     ) -> Result<Self, EngineError> {
         let played = request.position.board().legalize(played)?;
         let request = request.only([]).with_lines(1);
-        let best = first_line(engine, &request).await?;
+        let best = Evaluation::search(engine, &request).await?;
         if best.first_move() == Some(played) {
             return Ok(Self::new(best.clone(), best));
         }
-        Ok(Self::new(best, first_line(engine, &request.only([played])).await?))
+        Ok(Self::new(best, Evaluation::search(engine, &request.only([played])).await?))
     }
 
     /// Takes both moves from one cloud reply, if it holds `played` at `min_depth` or more.
@@ -100,20 +102,4 @@ impl Comparison {
             && !self.is_surprising()
             && (self.loss().get() - threshold.get()).abs() > BORDERLINE
     }
-}
-
-/// Engines are anybody's code, so their answers are checked here, once.
-async fn first_line(
-    engine: &(impl Engine + ?Sized),
-    request: &SearchRequest,
-) -> Result<Evaluation, EngineError> {
-    let answers = |line: &Evaluation| {
-        line.first_move().is_some_and(|mv| request.root_moves.iter().all(|&only| only == mv))
-    };
-    let first = engine.search(request).await?.into_iter().next().filter(answers);
-    let first =
-        first.ok_or_else(|| EngineError::Protocol("no line for the move asked about".into()))?;
-    let mut board = request.position.board().clone();
-    first.line.iter().try_for_each(|&mv| board.play(mv))?;
-    Ok(first)
 }

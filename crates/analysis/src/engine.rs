@@ -40,6 +40,7 @@ pub trait Engine: Send + Sync {
 /// `Display` writes a text that differs whenever a field does, and that stays
 /// the same in every release.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessEngineIdentity))]
 #[non_exhaustive]
 pub struct EngineIdentity {
     /// The name and version that the engine gives.
@@ -72,6 +73,7 @@ impl fmt::Display for EngineIdentity {
 
 /// Where an evaluation came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessSource))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Source {
@@ -84,6 +86,7 @@ pub enum Source {
 
 /// One line and its score.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessEvaluation))]
 #[non_exhaustive]
 pub struct Evaluation {
     /// From the side of the mover at the root.
@@ -107,6 +110,23 @@ impl Evaluation {
     pub fn new(score: Score, mut line: Vec<Move>, depth: u16, nodes: u64) -> Self {
         line.truncate(Self::MAX_LINE);
         Self { score, line, depth, nodes, source: Source::Local }
+    }
+
+    /// An engine's best line. Engines are anybody's code, so it is checked to be legal and to answer the request.
+    pub async fn search(
+        engine: &(impl Engine + ?Sized),
+        request: &SearchRequest,
+    ) -> Result<Self, EngineError> {
+        let answers = |line: &Self| {
+            line.first_move()
+                .is_some_and(|mv| request.root_moves.is_empty() || request.root_moves.contains(&mv))
+        };
+        let first = engine.search(request).await?.into_iter().next().filter(answers);
+        let first = first
+            .ok_or_else(|| EngineError::Protocol("no line for the move asked about".into()))?;
+        let mut board = request.position.board().clone();
+        first.line.iter().try_for_each(|&mv| board.play(mv))?;
+        Ok(first)
     }
 
     /// The move that the score belongs to.

@@ -10,6 +10,7 @@ use crate::{EngineError, EngineIdentity};
 
 /// When a search ends. Neither depends on the speed of the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessLimit))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Limit {
@@ -31,6 +32,7 @@ impl fmt::Display for Limit {
 
 /// Which waiting search gets the next free engine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessPriority))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Priority {
@@ -45,6 +47,7 @@ pub enum Priority {
 
 /// One search.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessSearchRequest))]
 #[non_exhaustive]
 pub struct SearchRequest {
     /// The root, with the history that draw rules need.
@@ -58,6 +61,7 @@ pub struct SearchRequest {
     /// Its place in the queue.
     pub priority: Priority,
     /// Fail if the search itself takes longer; `None` leaves that to the engine.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
     pub timeout: Option<Duration>,
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// An engine's score from the mover's side. Greater is better for the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessScore))]
 pub enum Score {
     /// Hundredths of a pawn.
     #[serde(rename = "cp")]
@@ -80,6 +81,7 @@ impl fmt::Display for Score {
 
 /// Winning chances, or a loss of them, in percentage points from 0 to 100.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessWinPoints))]
 #[serde(from = "f64")]
 pub struct WinPoints(f64);
 

@@ -3,14 +3,16 @@
 use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
-use tabiya_analysis::{Comparison, Engine, EngineError, EngineIdentity};
-use tabiya_coach::{Planner, PlayedGame, Policy, Progress, Task};
+use tabiya_analysis::{Comparison, Engine, EngineError, EngineIdentity, Source};
+use tabiya_coach::{Card, Planner, PlayedGame, Policy, Progress, Ranking, Status, Task, Weakness};
 use tabiya_store::{Library, Player, StoredGame};
 
-use crate::{Error, Filter, GameCounts, OpeningRecord, Report, report};
+use crate::{Error, Filter, GameCounts, OpeningRecord, Report, drill::Lesson, report};
 
 /// After this many failed searches in a row the engine is given up.
 const MAX_FAILURES: u32 = 4;
+/// A game this much older than the latest counts half towards what to practise.
+const HALF_LIFE_DAYS: f64 = 120.0;
 
 /// What to analyse.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +69,7 @@ impl<'l> Coaching<'l> {
         scope: &Scope,
         engine: &EngineIdentity,
     ) -> Result<Self, Error> {
-        let player = scope.resolve_player(library)?;
+        let player = resolve_player(library, &scope.player)?;
         let mut games = library.games(&player)?;
         let stored = games.len();
         games.retain(|game| scope.filter.accepts(game.color, game.speed, game.played_at));
@@ -101,6 +103,57 @@ impl<'l> Coaching<'l> {
         Ok(Self { library, player, games, engine: engine.clone(), planner, kept })
     }
 
+    /// Opens all of a player's games under the engine and policy of the latest analysis, if there was one.
+    pub fn resume(
+        library: &'l Library,
+        player: &Player,
+        fallback: &EngineIdentity,
+    ) -> Result<Self, Error> {
+        let (engine, policy) =
+            library.analysis()?.unwrap_or_else(|| (fallback.clone(), Policy::default()));
+        Self::open(library, &Scope { player: player.clone(), policy, ..Scope::default() }, &engine)
+    }
+
+    pub(crate) fn engine(&self) -> &EngineIdentity {
+        &self.engine
+    }
+
+    /// Habits and one-offs together, costliest first.
+    pub(crate) fn mistakes(&self) -> Vec<Weakness> {
+        let Ranking { mut weaknesses, one_offs, .. } = self.planner.ranking();
+        weaknesses.extend(one_offs);
+        weaknesses.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        weaknesses
+    }
+
+    /// The mistakes as cards, by the points that they cost in recent games.
+    pub(crate) fn lessons(&self) -> Vec<Lesson> {
+        let latest = self.games.last().and_then(|game| game.played_at);
+        let recency = |&game: &usize| {
+            // Undated games are taken to be a day apart.
+            let seconds =
+                latest.zip(self.games[game].played_at).map(|(latest, then)| latest - then);
+            let days = seconds
+                .map_or((self.games.len() - 1 - game) as f64, |seconds| seconds as f64 / 86_400.0);
+            0.5_f64.powf(days / HALF_LIFE_DAYS)
+        };
+        let lesson = |found: Weakness| {
+            let plays: f64 = found.games.iter().map(recency).sum();
+            // A position that came up once, or has stopped mattering, is less likely to come again.
+            let recurrence =
+                if found.status == Status::Active && found.reached_games > 1 { 1.0 } else { 0.1 };
+            let card = Card::new(&found, self.planner.policy(), &self.engine)?;
+            Some(Lesson {
+                card,
+                gain: plays * recurrence * found.loss.get(),
+                games: found.games.len(),
+            })
+        };
+        let mut lessons: Vec<_> = self.mistakes().into_iter().filter_map(lesson).collect();
+        lessons.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        lessons
+    }
+
     /// Whose games these are.
     pub fn player(&self) -> &Player {
         &self.player
@@ -130,6 +183,9 @@ impl<'l> Coaching<'l> {
                 EngineError::InvalidRequest("the evidence so far is another engine's").into()
             );
         }
+        if budget != Some(Duration::ZERO) {
+            self.library.remember_analysis(&self.engine, self.planner.policy())?;
+        }
         let deadline = budget.and_then(|budget| Instant::now().checked_add(budget));
         self.planner.recall_tasks();
         let mut pace = Pace::default();
@@ -150,14 +206,12 @@ impl<'l> Coaching<'l> {
             let Ok(Some((task, result, took))) = next.await else { break };
             match result {
                 Ok(comparison) => {
-                    self.library.add_evidence(
-                        &self.engine,
-                        &task.subject,
-                        task.nodes,
-                        &comparison,
-                    )?;
+                    // Under no budget, so that it never takes the place of a local search.
+                    let nodes =
+                        if comparison.best.source == Source::Cloud { 0 } else { task.nodes };
+                    self.library.add_evidence(&self.engine, &task.subject, nodes, &comparison)?;
                     self.planner.record(&task.subject, task.nodes, comparison);
-                    pace.note(task.nodes, took);
+                    pace.note(nodes, took);
                     failures_in_a_row = 0;
                     on_progress(self.planner.progress());
                 }
@@ -205,7 +259,7 @@ async fn compare(
     task: Task,
 ) -> (Task, Result<Comparison, EngineError>, Duration) {
     let started = Instant::now();
-    let search = || Comparison::search(engine, task.request.clone(), task.subject.played);
+    let search = || task.run(engine);
     let result = match search().await {
         Err(EngineError::Crashed | EngineError::Protocol(_) | EngineError::Timeout(_)) => {
             search().await
@@ -236,16 +290,16 @@ impl Pace {
     }
 }
 
-impl Scope {
-    pub(crate) fn resolve_player(&self, library: &Library) -> Result<Player, Error> {
-        if !self.player.accounts().is_empty() {
-            return Ok(self.player.clone());
-        }
-        let nothing = || {
-            Error::NothingToCoach(
-                "the library has no games yet; give a file of standard chess games".into(),
-            )
-        };
-        library.players()?.into_iter().next().ok_or_else(nothing)
+/// A player with no accounts stands for the library's latest.
+pub(crate) fn resolve_player(library: &Library, player: &Player) -> Result<Player, Error> {
+    if !player.accounts().is_empty() {
+        return Ok(player.clone());
     }
+    let nothing = || {
+        Error::NothingToCoach(
+            "the library has no games yet; give a file of standard chess games to tabiya coach"
+                .into(),
+        )
+    };
+    library.players()?.into_iter().next().ok_or_else(nothing)
 }

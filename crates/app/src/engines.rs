@@ -3,17 +3,21 @@
 use std::{
     num::NonZero,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use tabiya_analysis::{
     Engine, EngineError, EngineIdentity, Evaluation, SearchRequest, async_trait,
 };
+use tabiya_board::Position;
 use tabiya_search::{BuiltinEngine, Options};
 use tabiya_store::Cache;
 use tabiya_uci::{UciConfig, UciPool, find_stockfish};
 
-use crate::Error;
+use crate::{Error, cloud::Cloud};
 
 /// Which engine to use, and how many of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,6 +33,14 @@ pub struct EngineChoice {
     pub hash_mb: Option<u32>,
 }
 
+impl EngineChoice {
+    /// How many searches will run at once.
+    pub fn concurrency(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.engines.unwrap_or(cores / usize::from(self.threads.unwrap_or(1).max(1))).max(1)
+    }
+}
+
 enum Backend {
     Builtin(BuiltinEngine),
     Uci(UciPool),
@@ -38,6 +50,9 @@ enum Backend {
 pub struct Engines {
     backend: Backend,
     cache: Mutex<Cache>,
+    cloud: Cloud,
+    made: AtomicU64,
+    cached: AtomicU64,
 }
 
 impl Engines {
@@ -47,8 +62,7 @@ impl Engines {
         let mut options = Options::default();
         options.threads = choice.threads.unwrap_or(options.threads).max(1);
         options.hash_mb = choice.hash_mb.unwrap_or(options.hash_mb);
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let count = choice.engines.unwrap_or(cores / usize::from(options.threads)).max(1);
+        let count = choice.concurrency();
         let backend = match choice
             .program
             .clone()
@@ -66,7 +80,22 @@ impl Engines {
                     .map_err(|error| EngineError::Other(error.into()))?,
             ),
         };
-        Ok(Self { backend, cache })
+        Ok(Self { backend, cache, cloud: Cloud::default(), made: 0.into(), cached: 0.into() })
+    }
+
+    /// Lets cloud scores be fetched. Those fetched before are used either way.
+    pub fn use_cloud(&mut self, client: tabiya_lichess::Client) {
+        self.cloud.client = Some(client);
+    }
+
+    /// Why the cloud was given up, if it was.
+    pub fn cloud_failure(&self) -> Option<&tabiya_lichess::Error> {
+        self.cloud.failure.get()
+    }
+
+    /// The searches made so far, and those that the cache answered.
+    pub fn searches(&self) -> (u64, u64) {
+        (self.made.load(Relaxed), self.cached.load(Relaxed))
     }
 
     /// Ends any engine processes and waits until they are gone.
@@ -99,10 +128,22 @@ impl Engine for Engines {
         let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let fingerprint = request.fingerprint(self.identity());
         if let Ok(Some(lines)) = cache().search(&fingerprint) {
+            self.cached.fetch_add(1, Relaxed);
             return Ok(lines);
         }
         let lines = self.engine().search(request).await?;
         let _ = cache().add_search(&fingerprint, &lines);
+        self.made.fetch_add(1, Relaxed);
+        Ok(lines)
+    }
+
+    async fn cloud_evaluations(
+        &self,
+        position: &Position,
+        min_depth: u16,
+    ) -> Result<Vec<Evaluation>, EngineError> {
+        let mut lines = self.cloud.lines(&self.cache, position).await;
+        lines.retain(|line| line.depth >= min_depth);
         Ok(lines)
     }
 }

@@ -30,6 +30,14 @@ pub enum Error {
         /// The commonest names, with their numbers of games.
         names: Vec<(String, u64)>,
     },
+    /// No one name stands out in an opponent's file.
+    #[error("cannot tell whose games are in {}; choose with --opponent NAME ({})", path.display(), list(names))]
+    WhichOpponent {
+        /// The file.
+        path: PathBuf,
+        /// The commonest names, with their numbers of games.
+        names: Vec<(String, u64)>,
+    },
     /// The player named is in none of the games.
     #[error("{player:?} plays in none of these games ({})", list(names))]
     AbsentPlayer {
@@ -41,7 +49,7 @@ pub enum Error {
     /// There is nothing to analyse.
     #[error("{0}")]
     NothingToCoach(String),
-    /// A line that should end in one of the player's moves does not.
+    /// A typed line of moves will not do.
     #[error("cannot use the line {line:?}: {cause}")]
     Line {
         /// As given.
@@ -49,6 +57,21 @@ pub enum Error {
         /// Why not.
         cause: String,
     },
+    /// A session that is over was given an answer.
+    #[error("there is no question to answer")]
+    NoQuestion,
+    /// A local explorer is wanted, and has not been built.
+    #[error("there is no index at {}; make one with tabiya explore build GAMES.pgn", .0.display())]
+    NoIndex(PathBuf),
+    /// Lichess gave no answer.
+    #[error(transparent)]
+    Lichess(#[from] tabiya_lichess::Error),
+    /// Chess.com gave no answer.
+    #[error(transparent)]
+    Chesscom(#[from] tabiya_chesscom::Error),
+    /// The scheduler refused.
+    #[error(transparent)]
+    Review(#[from] tabiya_review::Error),
     /// A data file failed.
     #[error(transparent)]
     Store(#[from] tabiya_store::Error),

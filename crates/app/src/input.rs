@@ -10,9 +10,6 @@ use crate::Error;
 
 pub(crate) type Input = Box<dyn Read + Send>;
 
-/// The most that a settings file may hold.
-const MAX_TEXT_BYTES: u64 = 1 << 20;
-
 /// Opens a file, or standard input for `-`. Gzip, Zstandard and UTF-16 are told by content and undone.
 pub fn open_input(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
     let open = || -> io::Result<Input> {
@@ -43,10 +40,14 @@ pub fn open_input(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
 
 /// Reads a text file of up to 1 MiB, in UTF-8, UTF-16 or Windows-1252.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    let cause = match open_input(path)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes) {
-        Ok(length) if length as u64 <= MAX_TEXT_BYTES => return Ok(decode(bytes)),
-        Ok(_) => io::Error::other("it is past the limit of 1 MiB"),
+    read_up_to(path, 1)
+}
+
+pub(crate) fn read_up_to(path: &Path, mebibytes: u64) -> Result<String, Error> {
+    let (mut bytes, limit) = (Vec::new(), mebibytes << 20);
+    let cause = match open_input(path)?.take(limit + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 <= limit => return Ok(decode(bytes)),
+        Ok(_) => io::Error::other(format!("it is past the limit of {mebibytes} MiB")),
         Err(cause) => cause,
     };
     Err(Error::Read { path: path.into(), cause })

@@ -51,6 +51,36 @@ impl PositionKey {
         self.turn
     }
 
+    /// A 64-bit digest that is the same in every release, for files in which the text would be too long.
+    ///
+    /// From 0, five words are each XORed in and followed by a step of SplitMix64: the squares (a1 is
+    /// bit 0) of pawns, bishops and queens; of knights, bishops and kings; of rooks, queens and kings;
+    /// of White's men; and six bytes, lowest first. Those are the file (from 1, or 0 for none) of
+    /// White's short and long castling rook, of Black's, and of the en-passant square, then 1 if Black moves.
+    pub fn digest(&self) -> u64 {
+        let [[a, b], [c, d]] =
+            self.castling.map(|side| side.map(|rook| rook.map_or(0, |file| file as u8 + 1)));
+        let state = [
+            a,
+            b,
+            c,
+            d,
+            self.en_passant.map_or(0, |square| square.file() + 1),
+            self.turn as u8,
+            0,
+            0,
+        ];
+        self.role_bits.into_iter().chain([self.white, u64::from_le_bytes(state)]).fold(
+            0,
+            |hash, word| {
+                let hash = (hash ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+                let hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+                let hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+                hash ^ hash >> 31
+            },
+        )
+    }
+
     fn piece_at(&self, index: usize) -> Option<Piece> {
         let number: u64 = (0..3).map(|bit| (self.role_bits[bit] >> index & 1) << bit).sum();
         let color = if self.white >> index & 1 == 1 { Color::White } else { Color::Black };

@@ -18,16 +18,20 @@ macro_rules! serde_as_text {
     };
 }
 
+mod attacks;
 mod board;
 mod fen;
 mod key;
 mod moves;
+#[cfg(feature = "openapi")]
+mod openapi;
 #[cfg(feature = "openings")]
 mod opening;
 mod perft;
 mod phase;
 mod position;
 mod san;
+mod typed;
 mod types;
 
 pub use board::Board;

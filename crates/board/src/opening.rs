@@ -6,6 +6,7 @@ use crate::{Board, Position};
 
 /// An entry of the Lichess opening catalogue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessOpening))]
 #[non_exhaustive]
 pub struct Opening {
     /// The ECO code, such as `B90`.

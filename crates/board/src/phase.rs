@@ -7,6 +7,7 @@ use crate::{Board, Position};
 
 /// A stage of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessPhase))]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     /// Before either of the others.

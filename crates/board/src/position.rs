@@ -17,6 +17,7 @@ pub struct Position {
 
 /// How the rules end a game, counting draws that a player may claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessOutcome))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -128,7 +129,8 @@ impl Position {
 
 /// The serialised form, which is replayed and so checked when read.
 #[derive(Serialize, Deserialize)]
-struct Record {
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub(crate) struct Record {
     start: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     chess960: bool,
@@ -136,7 +138,7 @@ struct Record {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum RecordError {
+pub(crate) enum RecordError {
     #[error(transparent)]
     Start(#[from] FenError),
     #[error(transparent)]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessColor))]
 #[serde(rename_all = "lowercase")]
 pub enum Color {
     /// Moves first.
@@ -52,6 +53,7 @@ impl fmt::Display for Color {
 
 /// A kind of piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessRole))]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Role {
@@ -102,6 +104,7 @@ impl Role {
 
 /// A piece of one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessPiece))]
 pub struct Piece {
     /// Whose it is.
     pub color: Color,
@@ -164,6 +167,19 @@ impl fmt::Display for Square {
         self.0.fmt(f)
     }
 }
+
+impl std::str::FromStr for Square {
+    type Err = crate::MoveError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let square = <[u8; 2]>::try_from(text.as_bytes())
+            .ok()
+            .and_then(|[file, rank]| Self::from_ascii(file, rank));
+        square.ok_or_else(|| crate::MoveErrorKind::Unreadable.of(text))
+    }
+}
+
+serde_as_text!(Square);
 
 impl fmt::Debug for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

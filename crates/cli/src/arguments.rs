@@ -9,7 +9,17 @@ use tabiya_board::{Board, Color};
 use tabiya_coach::Policy;
 use tabiya_pgn::Speed;
 
-use crate::values::{self, Budgets, FullMoves};
+use crate::{
+    drill::DrillArguments,
+    explore::ExploreCommand,
+    prep::{self, PrepArguments},
+    sync::{Accounts, SyncArguments},
+    tactics::TacticsArguments,
+    values::{self, Budgets, FullMoves},
+};
+
+/// The least depth at which a cloud score is trusted.
+const CLOUD_DEPTH: u16 = 22;
 
 /// Finds the chess mistakes you keep making. Start with: tabiya coach GAMES.pgn
 #[derive(Parser)]
@@ -42,6 +52,18 @@ pub struct Global {
 pub enum Command {
     /// Import games, analyse them, and report your recurring mistakes
     Coach(Box<CoachArguments>),
+    /// Practise your mistakes, each when you are about to forget it
+    Drill(Box<DrillArguments>),
+    /// Find sound sacrifices and traps, in a position or among your mistakes
+    Tactics(Box<TacticsArguments>),
+    /// Prepare answers to what opponents really play, as PGN
+    #[command(after_help = prep::EXAMPLES)]
+    Prep(Box<PrepArguments>),
+    /// See what is played in a position, from your own index or from Lichess
+    #[command(subcommand)]
+    Explore(ExploreCommand),
+    /// Fetch your new games from Lichess and Chess.com
+    Sync(SyncArguments),
     /// Add games to your library
     Import(ImportArguments),
     /// Work with PGN files
@@ -147,6 +169,11 @@ pub struct CoachArguments {
     /// Also write the report as PGN, for a Lichess study
     #[arg(long, value_name = "FILE")]
     pub pgn: Option<PathBuf>,
+    /// Use Lichess's stored scores where they are clear; this sends it the positions of suspect moves
+    #[arg(long)]
+    pub cloud: bool,
+    #[command(flatten)]
+    pub accounts: Accounts,
     #[command(flatten)]
     pub selection: Selection,
     #[command(flatten)]
@@ -169,6 +196,7 @@ impl CoachArguments {
             PolicyName::Reference => Policy::reference(),
         };
         policy.full_moves = self.full_moves.0;
+        policy.cloud_min_depth = self.cloud.then_some(CLOUD_DEPTH);
         if let Some(budgets) = self.nodes {
             budgets.apply(&mut policy);
         }

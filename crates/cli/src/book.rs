@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{anyhow, bail};
 use serde_json::json;
 use tabiya_board::Board;
-use tabiya_pgn::ErrorKind;
 use tabiya_polyglot::{Book, Builder, Rules};
 
 use crate::{
@@ -25,12 +24,7 @@ pub fn build(context: &Context, arguments: &BuildArguments) -> anyhow::Result<()
         let errors = builder
             .add_pgn(tabiya_app::open_input(path)?)
             .map_err(|error| anyhow!("cannot read {}: {error}", path.display()))?;
-        for error in errors {
-            if matches!(error.kind, ErrorKind::Io(_)) {
-                bail!("{}: {error}", path.display());
-            }
-            faults.push(format!("{}: {error}", path.display()));
-        }
+        faults.extend(errors.iter().map(|error| format!("{}: {error}", path.display())));
     }
     warn_of(&faults);
     let games = builder.games();

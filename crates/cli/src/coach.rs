@@ -12,21 +12,19 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tabiya_analysis::Engine;
 use tabiya_app::{Coaching, Ending, Engines, Filter, GameCounts, Scope};
 use tabiya_coach::Progress;
-use tabiya_store::Library;
+use tabiya_store::{Library, Player};
 
 use crate::{
     arguments::CoachArguments,
-    context::{self, Context},
+    context::{self, Context, INTERRUPTED},
     destination::Destination,
     games::warn_of,
     render,
+    status::LOG_INTERVAL,
+    sync::{self, Synced},
 };
 
-/// What shells expect of a program ended by Ctrl-C.
-const INTERRUPTED: u8 = 130;
 const TERMINAL_TOP: usize = 10;
-/// How often progress is logged where there is no terminal for a bar.
-const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 pub fn run(context: &Context, arguments: &CoachArguments) -> anyhow::Result<ExitCode> {
     let claim = |path: &Option<_>| {
@@ -36,15 +34,21 @@ pub fn run(context: &Context, arguments: &CoachArguments) -> anyhow::Result<Exit
     let top = arguments.top.map(|top| top as usize);
     let data = context.data()?;
     let mut library = Library::open(&data)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let Some(fetched) = fetch(context, arguments, &mut library)? else {
+        return Ok(INTERRUPTED.into());
+    };
+    let runtime = context::runtime()?;
     // Stockfish takes about as long to start as a history does to import.
     let (engines, prepared) = thread::scope(|scope| {
-        let preparing = scope.spawn(|| prepare(context, arguments, &mut library));
+        let preparing = scope.spawn(|| prepare(context, arguments, &mut library, fetched));
         (runtime.block_on(Engines::start(&arguments.engine.choice(), &data)), preparing.join())
     });
-    let ((scope, counts), engines) =
+    let ((scope, counts), mut engines) =
         (prepared.unwrap_or_else(|panic| resume_unwind(panic))?, engines?);
 
+    if arguments.cloud {
+        engines.use_cloud(context.lichess()?);
+    }
     let mut coaching = Coaching::open(&library, &scope, engines.identity())?;
     if !context.json {
         anstream::stdout()
@@ -81,14 +85,46 @@ async fn analyse(
     budget: Option<Duration>,
 ) -> Option<Result<Ending, tabiya_app::Error>> {
     let mut meter = Meter::new(context, &engines.identity().name, budget);
-    let ending = tokio::select! {
-        biased;
-        Ok(()) = tokio::signal::ctrl_c() => None,
-        ending = coaching.analyse(&engines, budget, |progress| meter.show(progress)) => Some(ending),
-    };
+    let ending =
+        context::until_ctrl_c(coaching.analyse(&engines, budget, |progress| meter.show(progress)))
+            .await;
     meter.bar.finish_and_clear();
+    if let Some(failure) = engines.cloud_failure() {
+        context::complain("warning", format_args!("{failure}; the engine did the rest"));
+    }
     engines.shut_down().await;
     ending
+}
+
+/// Downloads the games of any accounts named. Gives `None` on Ctrl-C.
+fn fetch(
+    context: &Context,
+    arguments: &CoachArguments,
+    library: &mut Library,
+) -> anyhow::Result<Option<(Player, GameCounts)>> {
+    let accounts = arguments.accounts.named(arguments.selection.filter().since);
+    let mut names = arguments.selection.player.clone();
+    if accounts.is_empty() {
+        return Ok(Some((names.iter().collect(), GameCounts::default())));
+    }
+    names.extend(accounts.iter().map(|account| account.name.clone()));
+    let (player, mut total) = (tabiya_app::player_of(library, &names)?, GameCounts::default());
+    for account in &accounts {
+        let Some(Synced { counts, failure }) = sync::fetch(context, library, account, &player)?
+        else {
+            return Ok(None);
+        };
+        // Without the network, the games already stored are still worth coaching.
+        match failure.map(|failure| sync::explain(&failure, &counts)) {
+            Some(failure) if !library.accounts()?.iter().any(|known| known.is(account)) => {
+                anyhow::bail!(failure)
+            }
+            Some(failure) => context::complain("warning", failure),
+            None => context.note(render::imported(&[&account.name].into_iter().collect(), &counts)),
+        }
+        total.add(counts);
+    }
+    Ok(Some((player, total)))
 }
 
 /// Imports the files and settles whose games to analyse, and how.
@@ -96,8 +132,9 @@ fn prepare(
     context: &Context,
     arguments: &CoachArguments,
     library: &mut Library,
+    (named, mut total): (Player, GameCounts),
 ) -> anyhow::Result<(Scope, GameCounts)> {
-    let accounts = &arguments.selection.player;
+    let accounts = named.accounts();
     let mut scope = Scope::default();
     (scope.filter, scope.policy) = (arguments.selection.filter(), arguments.policy());
     scope.focus = scope.focus.max(arguments.top.unwrap_or(0) as usize);
@@ -118,7 +155,8 @@ fn prepare(
             scope.set_kept(library, line, kept, context::now()?)?;
         }
     }
-    Ok((scope, counts))
+    total.add(counts);
+    Ok((scope, total))
 }
 
 /// The progress bar, which fills with the time spent or, without a limit, with the moves settled.

@@ -3,25 +3,34 @@
 use std::{
     fmt::Display,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anstyle::AnsiColor;
 use anyhow::anyhow;
 use jiff::{Timestamp, civil::DateTime, tz::Offset};
 use serde::Serialize;
+use tabiya_app::Engines;
+use tokio::runtime::Runtime;
 
-use crate::{arguments::Global, render::plain};
+use crate::{
+    arguments::{EngineArguments, Global},
+    render::plain,
+};
+
+/// What shells expect of a program ended by Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
 
 pub struct Context {
     data: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     pub json: bool,
     pub quiet: bool,
 }
 
 impl Context {
-    pub fn new(Global { data, json, quiet, .. }: Global) -> Self {
-        Self { data, json, quiet }
+    pub fn new(Global { data, config, json, quiet }: Global) -> Self {
+        Self { data, config, json, quiet }
     }
 
     pub fn data(&self) -> anyhow::Result<PathBuf> {
@@ -30,6 +39,41 @@ impl Context {
             .clone()
             .or_else(usual)
             .ok_or_else(|| anyhow!("there is no home folder; choose one with --data DIR"))
+    }
+
+    /// The local explorer: the one given, or the one in the data folder.
+    pub fn index(&self, given: Option<&Path>) -> anyhow::Result<PathBuf> {
+        given.map_or_else(|| Ok(tabiya_app::default_index(&self.data()?)), |path| Ok(path.into()))
+    }
+
+    pub fn lichess(&self) -> anyhow::Result<tabiya_lichess::Client> {
+        let mut settings = tabiya_lichess::Settings::from_env();
+        if !self.quiet {
+            settings.on_wait = |wait| {
+                if wait.as_secs() >= 10 {
+                    let _ = writeln!(
+                        io::stderr(),
+                        "\rWaiting {} s, as Lichess limits requests.",
+                        wait.as_secs()
+                    );
+                }
+            };
+        }
+        Ok(tabiya_lichess::Client::new(settings)?)
+    }
+
+    /// Runs `work` with the chosen engines, which are gone afterwards. Gives `None` on Ctrl-C.
+    pub fn with_engines<T>(
+        &self,
+        arguments: &EngineArguments,
+        work: impl AsyncFnOnce(&Engines) -> anyhow::Result<T>,
+    ) -> anyhow::Result<Option<T>> {
+        runtime()?.block_on(async {
+            let engines = Engines::start(&arguments.choice(), &self.data()?).await?;
+            let result = until_ctrl_c(work(&engines)).await;
+            engines.shut_down().await;
+            result.transpose()
+        })
     }
 
     /// Prints a result in the form that was asked for.
@@ -47,6 +91,18 @@ impl Context {
         if !self.quiet {
             let _ = writeln!(io::stderr(), "{}", plain(text));
         }
+    }
+}
+
+pub fn runtime() -> io::Result<Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
+
+pub async fn until_ctrl_c<T>(work: impl Future<Output = T>) -> Option<T> {
+    tokio::select! {
+        biased;
+        Ok(()) = tokio::signal::ctrl_c() => None,
+        result = work => Some(result),
     }
 }
 

@@ -6,8 +6,16 @@ mod coach;
 mod config;
 mod context;
 mod destination;
+mod diagram;
+mod drill;
+mod explore;
 mod games;
+mod prep;
 mod render;
+mod settings;
+mod status;
+mod sync;
+mod tactics;
 mod values;
 
 use std::{io, process::ExitCode};
@@ -25,6 +33,9 @@ fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
+        if let Some(usage) = error.downcast_ref::<clap::Error>() {
+            usage.exit();
+        }
         context::complain("error", error);
         ExitCode::FAILURE
     })
@@ -34,6 +45,11 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<ExitCode> {
     let context = Context::new(global);
     match command {
         Command::Coach(arguments) => return coach::run(&context, &arguments),
+        Command::Drill(arguments) => return drill::run(&context, &arguments),
+        Command::Tactics(arguments) => return tactics::run(&context, &arguments),
+        Command::Prep(arguments) => return prep::run(&context, &arguments),
+        Command::Sync(arguments) => return sync::run(&context, &arguments),
+        Command::Explore(command) => explore::run(&context, &command)?,
         Command::Pgn(PgnCommand::Check { file }) => return games::check(&context, &file),
         Command::Import(arguments) => games::import(&context, &arguments)?,
         Command::Book(BookCommand::Build(arguments)) => book::build(&context, &arguments)?,

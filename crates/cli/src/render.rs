@@ -2,18 +2,18 @@
 
 use std::fmt::Display;
 
-use anstream::ColorChoice;
-use anstyle::{Ansi256Color, AnsiColor, Style};
+use anstyle::{AnsiColor, Style};
 use tabiya_app::{Finding, GameCounts, OpeningRecord, Report};
-use tabiya_board::{Color, Square};
+use tabiya_board::{Board, Move};
 use tabiya_store::Player;
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+use crate::diagram::{self, TEXT_WIDTH};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
 const OPENINGS_PER_COLOUR: usize = 6;
 const BRIEF_FINDINGS: usize = 5;
-/// The width of the text beside a board, for 80 columns in all.
-const TEXT_WIDTH: usize = 54;
+const SHOWN_PLIES: usize = 8;
 
 /// Text from a file, with nothing in it that a terminal would obey.
 pub fn plain(text: impl Display) -> String {
@@ -23,6 +23,15 @@ pub fn plain(text: impl Display) -> String {
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// Such as `1m12s`.
+pub fn span(time: std::time::Duration) -> String {
+    match time.as_secs() {
+        seconds @ ..60 => format!("{seconds}s"),
+        seconds @ ..3_600 => format!("{}m{:02}s", seconds / 60, seconds % 60),
+        seconds => format!("{}h{:02}m", seconds / 3_600, seconds / 60 % 60),
+    }
 }
 
 pub fn imported(player: &Player, counts: &GameCounts) -> String {
@@ -93,6 +102,9 @@ pub fn report(report: &Report, top: usize) -> String {
     if !is_complete {
         footer += " Run the same command again to go on, or add --time 10m or --all.";
     }
+    if !active.is_empty() || !one_offs.is_empty() {
+        footer += " Practise with tabiya drill.";
+    }
     if report.kept > 0 {
         footer += &format!(" You keep {} on purpose.", count(report.kept, "move"));
     } else if !active.is_empty() {
@@ -130,14 +142,9 @@ fn card(rank: usize, finding: &Finding) -> String {
     let styled = |(style, paragraph): (Style, String)| {
         wrap(&paragraph, TEXT_WIDTH).into_iter().map(move |line| format!("{style}{line}{style:#}"))
     };
-    let (board, beside) =
-        (board(finding), paragraphs.into_iter().flat_map(styled).collect::<Vec<_>>());
-    text += "\n";
-    for row in 0..board.len().max(beside.len()) {
-        let cell = |lines: &[String]| lines.get(row).cloned().unwrap_or_default();
-        text = text + format!("   {:<18}   {}", cell(&board), cell(&beside)).trim_end() + "\n";
-    }
-    text + "\n"
+    let beside: Vec<_> = paragraphs.into_iter().flat_map(styled).collect();
+    let marks = [(finding.played.to, diagram::RED), (finding.best.to, diagram::GREEN)];
+    format!("{text}\n{}\n", diagram::draw(&finding.board, &marks, &beside))
 }
 
 fn briefs(heading: &str, findings: &[&Finding], top: usize) -> String {
@@ -161,41 +168,13 @@ fn briefs(heading: &str, findings: &[&Finding], top: usize) -> String {
     text + "\n"
 }
 
-/// From the player's side, 18 columns wide: figurines on coloured squares, or letters where there is no colour.
-fn board(finding: &Finding) -> Vec<String> {
-    let coloured = anstream::AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
-    let along = |index: u8| finding.color.pick(index, 7 - index);
-    let cell = |square: Square| {
-        let piece = finding.board.piece_at(square);
-        if !coloured {
-            return format!("{} ", piece.map_or('.', |piece| piece.letter()));
-        }
-        let background = match square {
-            _ if square == finding.played.to => 167,
-            _ if square == finding.best.to => 71,
-            _ => [94, 137][usize::from(square.file() + square.rank()) % 2],
-        };
-        let style = Ansi256Color(piece.map_or(16, |piece| piece.color.pick(231, 16)))
-            .on(Ansi256Color(background));
-        // The variation selector keeps the pawn from being drawn as an emoji.
-        let figurine =
-            piece.map_or(" ", |piece| ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"][piece.role as usize]);
-        format!("{style}{figurine} {style:#}")
-    };
-    let row = |rank: u8| {
-        format!(
-            "{} {}",
-            rank + 1,
-            (0..8).filter_map(|file| Square::new(along(file), rank)).map(cell).collect::<String>()
-        )
-    };
-    let files =
-        if finding.color == Color::White { "  a b c d e f g h " } else { "  h g f e d c b a " };
-    (0..8).rev().map(|index| row(along(index))).chain([files.into()]).collect()
+/// The numbered first moves of a line.
+pub fn short_line(board: &Board, line: &[Move]) -> String {
+    board.line_san(&line[..line.len().min(SHOWN_PLIES)]).unwrap_or_default()
 }
 
 /// Breaks text at spaces, but never after a move number.
-fn wrap(text: &str, width: usize) -> Vec<String> {
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let is_move_number =
         |word: &str| word.ends_with('.') && word.trim_end_matches('.').parse::<u8>().is_ok();
     let words: Vec<&str> = text.split_whitespace().collect();

@@ -5,6 +5,7 @@ use std::time::Duration;
 use jiff::civil::Date;
 use tabiya_board::Color;
 use tabiya_coach::Policy;
+use tabiya_explorer::RatingBand;
 use tabiya_pgn::Speed;
 
 /// A bare number is seconds.
@@ -31,6 +32,10 @@ pub fn full_moves(text: &str) -> Result<FullMoves, String> {
 pub struct Budgets(u64, u64, Option<u64>);
 
 impl Budgets {
+    pub fn first_two(self) -> [u64; 2] {
+        [self.0, self.1]
+    }
+
     pub fn apply(self, policy: &mut Policy) {
         Self(policy.initial_nodes, policy.confirmation_nodes, policy.verification_nodes) = self;
     }
@@ -78,6 +83,32 @@ pub fn speed(text: &str) -> Result<Speed, String> {
     Speed::from_name(name).ok_or_else(|| {
         "write ultrabullet, bullet, blitz, rapid, classical or correspondence".into()
     })
+}
+
+/// `None` is all.
+pub fn speed_or_all(text: &str) -> Result<Option<Speed>, String> {
+    (text.trim() != "all").then(|| speed(text)).transpose()
+}
+
+/// `None` is all.
+pub fn band_or_all(text: &str) -> Result<Option<RatingBand>, &'static str> {
+    let band = || {
+        text.trim()
+            .parse::<u16>()
+            .map(RatingBand::from)
+            .or(Err("write ratings such as 1600,1800, or all"))
+    };
+    (text.trim() != "all").then(band).transpose()
+}
+
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    let share = text
+        .strip_suffix('%')
+        .map_or(text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
+    share
+        .ok()
+        .filter(|&share| share > 0.0 && share <= 1.0)
+        .ok_or("write a share above 0 and up to 1, such as 0.9 or 90%")
 }
 
 pub fn first_day(text: &str) -> Result<Date, String> {

@@ -6,7 +6,7 @@ use crate::{Policy, policy::Standard};
 
 /// The comparisons made for one move, by node budget.
 #[derive(Clone, Default)]
-pub(crate) struct Evidence {
+pub(crate) struct Searches {
     /// Smallest budget first.
     searches: Vec<(u64, Comparison)>,
     pub(crate) cloud: Option<Comparison>,
@@ -18,7 +18,7 @@ pub(crate) enum Stage {
     Needs(u64),
 }
 
-impl Evidence {
+impl Searches {
     pub(crate) fn add(&mut self, nodes: u64, comparison: Comparison) {
         if let Err(at) = self.searches.binary_search_by_key(&nodes, |&(nodes, _)| nodes) {
             self.searches.reserve_exact(1);

@@ -6,11 +6,12 @@ use tabiya_board::{Color, Move, Phase, Position};
 
 use crate::{
     Error, Policy, Verdict,
-    evidence::{Evidence, Stage},
+    evidence::{Searches, Stage},
 };
 
 /// A move that the player chose.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessDecision))]
 pub struct Decision {
     /// Where it was chosen, with the moves that led there.
     pub position: Position,
@@ -20,6 +21,7 @@ pub struct Decision {
 
 /// A decision and its judgement.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessObservation))]
 #[non_exhaustive]
 pub struct Observation {
     /// What was judged.
@@ -79,11 +81,15 @@ pub async fn analyze_decisions(
 }
 
 impl Decision {
-    /// The plies played before it, counting those before a set-up position.
     pub(crate) fn ply(&self) -> usize {
-        let board = self.position.board();
-        2 * usize::from(board.fullmoves().saturating_sub(1)) + board.turn().pick(0, 1)
+        ply_of(&self.position)
     }
+}
+
+/// The plies played so far, counting those before a set-up position.
+pub(crate) fn ply_of(position: &Position) -> usize {
+    let board = position.board();
+    2 * usize::from(board.fullmoves().saturating_sub(1)) + board.turn().pick(0, 1)
 }
 
 async fn compare(
@@ -91,7 +97,7 @@ async fn compare(
     policy: &Policy,
     decision @ Decision { position, played }: &Decision,
 ) -> Result<Comparison, Error> {
-    let mut evidence = Evidence::default();
+    let mut evidence = Searches::default();
     // A cloud search knows no history, so it serves only where none can matter.
     let is_timeless = position.board().halfmoves() == 0 && position.outcome().is_none();
     if let Some(depth) = policy.cloud_min_depth.filter(|_| is_timeless) {

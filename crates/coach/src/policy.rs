@@ -7,6 +7,7 @@ use crate::Error;
 
 /// Thresholds and search budgets. Store it beside results: another policy gives other lessons.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessPolicy))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Policy {
@@ -33,6 +34,7 @@ pub struct Policy {
 
 /// What is asked of the first moves of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessOpeningRule))]
 #[non_exhaustive]
 pub struct OpeningRule {
     /// The last move that it covers.
@@ -46,6 +48,12 @@ pub struct OpeningRule {
 impl Default for OpeningRule {
     fn default() -> Self {
         Self { full_moves: 5, minimum_loss: WinPoints::new(10.0), mates_only: true }
+    }
+}
+
+impl OpeningRule {
+    pub(crate) fn covers(&self, ply: usize) -> bool {
+        ply < 2 * usize::from(self.full_moves)
     }
 }
 
@@ -105,9 +113,7 @@ impl Policy {
 
     /// `ply` counts the moves before the decision.
     pub(crate) fn standard(&self, ply: usize, recurs: bool) -> Standard {
-        let lenient = self
-            .opening
-            .filter(|rule| ply < 2 * usize::from(rule.full_moves) && !(recurs && self.habits));
+        let lenient = self.opening.filter(|rule| rule.covers(ply) && !(recurs && self.habits));
         Standard {
             cutoff: lenient.map_or(self.minimum_loss, |rule| rule.minimum_loss),
             mates_only: lenient.is_some_and(|rule| rule.mates_only),

@@ -13,6 +13,7 @@ use crate::{Decision, Observation, Policy, Severity, Theme, Verdict};
 
 /// Whether a mistake is still being made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessStatus))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
@@ -26,6 +27,7 @@ pub enum Status {
 
 /// One wrong move in one position, over all the games that have it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessWeakness))]
 #[non_exhaustive]
 pub struct Weakness {
     /// The best-supported occurrence.
@@ -50,6 +52,7 @@ pub struct Weakness {
 
 /// All lessons with one theme.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessThemeSummary))]
 #[non_exhaustive]
 pub struct ThemeSummary {
     /// The theme.
@@ -68,6 +71,7 @@ pub struct ThemeSummary {
 
 /// Every list has the highest priority first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessRanking))]
 #[non_exhaustive]
 pub struct Ranking {
     /// Habits; or every lesson, if the policy knows no habits.

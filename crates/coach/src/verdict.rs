@@ -1,5 +1,7 @@
 //! What a comparison says of a move.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use tabiya_analysis::{Comparison, Confidence, Evaluation, WinPoints};
 use tabiya_board::Board;
@@ -8,6 +10,7 @@ use crate::policy::Standard;
 
 /// How bad a move is, in Lichess's bands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessSeverity))]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// From 5 points.
@@ -27,7 +30,8 @@ impl Severity {
 }
 
 /// What went wrong, where the lines show it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessTheme))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Theme {
@@ -41,8 +45,21 @@ pub enum Theme {
     MissedMaterialGain,
 }
 
+impl fmt::Display for Theme {
+    /// Writes a predicate, such as `loses material`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::MissedMate => "misses a mate",
+            Self::AllowedMate => "allows a mate",
+            Self::MaterialLoss => "loses material",
+            Self::MissedMaterialGain => "misses a win of material",
+        })
+    }
+}
+
 /// The judgement of one move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessVerdict))]
 #[non_exhaustive]
 pub struct Verdict {
     /// The deepest pair of searches.

@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod builder;
+mod chunks;
 mod comment;
 mod encoding;
 mod error;
 mod game;
 mod lexer;
+mod parallel;
 mod reader;
 mod tags;
 mod word;
@@ -14,5 +16,6 @@ mod writer;
 pub use encoding::from_utf16_if_needed;
 pub use error::{Error, ErrorKind};
 pub use game::{Eval, Game, Line, Ply};
+pub use parallel::{Tally, read_in_parallel};
 pub use reader::Reader;
 pub use tags::{GameResult, Speed, Tags};

@@ -4,18 +4,13 @@ use std::{
     cmp::Reverse,
     collections::HashMap,
     io::{self, Read, Write},
-    num::NonZero,
-    sync::{Mutex, MutexGuard, PoisonError, mpsc},
-    thread,
+    sync::{Mutex, PoisonError},
 };
 
 use serde::{Deserialize, Serialize};
-use tabiya_pgn::{ErrorKind, Game, GameResult, Reader};
+use tabiya_pgn::{Game, GameResult};
 
-use crate::{
-    chunks::{Piece, pieces},
-    encoding::{encode_move, key},
-};
+use crate::encoding::{encode_move, key};
 
 /// Which moves get into a book.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,14 +57,6 @@ pub struct Builder {
     games: u64,
 }
 
-/// What one piece of the input held. Places count from the piece's start.
-#[derive(Default)]
-struct Summary {
-    entries: u64,
-    lines: u64,
-    errors: Vec<tabiya_pgn::Error>,
-}
-
 impl Builder {
     /// An empty book.
     pub fn new(rules: Rules) -> Self {
@@ -83,46 +70,12 @@ impl Builder {
 
     /// Counts every game of a PGN stream, on all cores, and returns the faults of those left out.
     pub fn add_pgn(&mut self, input: impl Read + Send) -> io::Result<Vec<tabiya_pgn::Error>> {
-        let input = tabiya_pgn::from_utf16_if_needed(input)?;
-        let threads = thread::available_parallelism().map_or(1, NonZero::get);
-        let (sender, receiver) = mpsc::sync_channel::<(usize, Vec<u8>)>(threads);
         let (rules, builder) = (self.rules, Mutex::new(self));
-        let (receiver, summaries) = (Mutex::new(receiver), Mutex::new(Vec::new()));
-        let next_piece = || lock(&receiver).recv();
-        thread::scope(|scope| {
-            for _ in 0..threads {
-                scope.spawn(|| {
-                    while let Ok((index, text)) = next_piece() {
-                        let lines = memchr::memchr_iter(b'\n', &text).count() as u64;
-                        let summary = Summary { lines, ..read(&text[..], rules, &builder) };
-                        lock(&summaries).push((index, summary));
-                    }
-                });
-            }
-            for (index, piece) in pieces(input).enumerate() {
-                match piece {
-                    Piece::Games(text) => drop(sender.send((index, text))),
-                    Piece::Rest(rest) => {
-                        let summary = read(rest, rules, &builder);
-                        lock(&summaries).push((index, summary));
-                    }
-                }
-            }
-            drop(sender);
-        });
-
-        let mut summaries = summaries.into_inner().unwrap_or_else(PoisonError::into_inner);
-        summaries.sort_by_key(|&(index, _)| index);
-        let mut whole = Summary::default();
-        for (_, summary) in summaries {
-            for mut error in summary.errors {
-                (error.game, error.line) = (error.game + whole.entries, error.line + whole.lines);
-                whole.errors.push(error);
-            }
-            whole.entries += summary.entries;
-            whole.lines += summary.lines;
-        }
-        Ok(whole.errors)
+        let count = |(): &mut (), game: Game| {
+            let plays = plays(&game, rules);
+            builder.lock().unwrap_or_else(PoisonError::into_inner).add(&plays);
+        };
+        Ok(tabiya_pgn::read_in_parallel(input, count)?.1.errors)
     }
 
     fn add(&mut self, plays: &[Play]) {
@@ -161,26 +114,6 @@ impl Builder {
         }
         output.flush().map(|()| entries)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn read(text: impl Read + Send, rules: Rules, builder: &Mutex<&mut Builder>) -> Summary {
-    let mut summary = Summary::default();
-    for game in Reader::new(text).main_lines_only() {
-        summary.entries += 1;
-        match game {
-            Ok(game) => {
-                let plays = plays(&game, rules);
-                lock(builder).add(&plays);
-            }
-            Err(error) if matches!(error.kind, ErrorKind::Variant { .. }) => {}
-            Err(error) => summary.errors.push(error),
-        }
-    }
-    summary
 }
 
 /// A game's moves, each once however often it is repeated.

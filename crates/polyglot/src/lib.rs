@@ -2,7 +2,6 @@
 
 mod book;
 mod builder;
-mod chunks;
 mod encoding;
 mod random;
 

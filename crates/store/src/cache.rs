@@ -3,11 +3,12 @@
 use std::{fs, path::Path};
 
 use rusqlite::{OptionalExtension, params};
+use serde::{Serialize, de::DeserializeOwned};
 use tabiya_analysis::{Evaluation, Fingerprint};
 
 use crate::{
     Error, ErrorKind,
-    database::{Database, Format, damaged},
+    database::{Database, Format, to_json},
 };
 
 const FORMAT: Format = Format {
@@ -15,7 +16,7 @@ const FORMAT: Format = Format {
     migrations: &[include_str!("migrations/cache-1.sql")],
 };
 
-/// Finished searches, by fingerprint. The file is safe to delete.
+/// Finished searches and the replies of online services. The file is safe to delete.
 pub struct Cache {
     database: Database,
 }
@@ -37,6 +38,24 @@ impl Cache {
         Ok(Self { database })
     }
 
+    /// An online service's reply to a request, if it is stored.
+    pub fn reply<T: DeserializeOwned>(&self, request: &str) -> Result<Option<T>, Error> {
+        self.database.with(|connection| {
+            let mut query =
+                connection.prepare_cached("SELECT reply FROM replies WHERE request = ?")?;
+            let reply: Option<String> = query.query_row([request], |row| row.get(0)).optional()?;
+            Ok(reply.and_then(|reply| serde_json::from_str(&reply).ok()))
+        })
+    }
+
+    /// Stores a reply.
+    pub fn add_reply(&self, request: &str, reply: &impl Serialize) -> Result<(), Error> {
+        let insert = "REPLACE INTO replies VALUES (?, ?)";
+        self.database.with(|connection| {
+            Ok(connection.execute(insert, [request, &to_json(reply)?]).map(drop)?)
+        })
+    }
+
     /// A search's lines, if they are stored.
     pub fn search(&self, fingerprint: &Fingerprint) -> Result<Option<Vec<Evaluation>>, Error> {
         self.database.with(|connection| {
@@ -51,8 +70,7 @@ impl Cache {
     /// Stores a search's lines.
     pub fn add_search(&self, fingerprint: &Fingerprint, lines: &[Evaluation]) -> Result<(), Error> {
         self.database.with(|connection| {
-            let values =
-                params![fingerprint.as_bytes(), serde_json::to_string(lines).map_err(damaged)?];
+            let values = params![fingerprint.as_bytes(), to_json(lines)?];
             Ok(connection
                 .prepare_cached("REPLACE INTO searches VALUES (?, ?)")?
                 .execute(values)

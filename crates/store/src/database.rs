@@ -8,6 +8,7 @@ use std::{
 };
 
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{Error, ErrorKind};
 
@@ -43,6 +44,20 @@ impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Self {
         Self(ErrorKind::Access(error.into()))
     }
+}
+
+impl From<tabiya_review::Error> for Failure {
+    fn from(error: tabiya_review::Error) -> Self {
+        Self(ErrorKind::Schedule(error))
+    }
+}
+
+pub(crate) fn to_json(value: &(impl Serialize + ?Sized)) -> Result<String, Failure> {
+    serde_json::to_string(value).map_err(damaged)
+}
+
+pub(crate) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Failure> {
+    serde_json::from_str(text).map_err(damaged)
 }
 
 /// For a stored value that does not parse.

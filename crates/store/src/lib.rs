@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod accounts;
 mod cache;
 mod database;
 mod evidence;
@@ -7,14 +8,18 @@ mod games;
 mod import;
 mod library;
 mod players;
+mod practice;
+mod settings;
 
 use std::path::PathBuf;
 
+pub use accounts::{Account, Site};
 pub use cache::Cache;
 pub use games::StoredGame;
 pub use import::{Admission, Import};
 pub use library::Library;
 pub use players::Player;
+pub use practice::{Action, Attempt, Event, StoredCard};
 
 /// Why a file could not be opened, read or written.
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +49,9 @@ pub enum ErrorKind {
     /// The file is damaged or is another program's. It is left untouched.
     #[error("it is damaged or is not a Tabiya file ({0}); move it away to start afresh")]
     Foreign(String),
+    /// A card cannot be scheduled.
+    #[error(transparent)]
+    Schedule(tabiya_review::Error),
     /// SQLite or the file system failed.
     #[error("{0}")]
     Access(Box<dyn std::error::Error + Send + Sync>),

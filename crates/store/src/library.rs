@@ -14,7 +14,7 @@ const FORMAT: Format = Format {
     migrations: &[include_str!("migrations/library-1.sql")],
 };
 
-/// Games, accounts, kept moves and the evidence on each move. Rows are added, never changed.
+/// Games, accounts, kept moves, the evidence on each move, and practice. Facts are added, never changed.
 pub struct Library {
     pub(crate) database: Database,
 }

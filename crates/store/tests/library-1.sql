@@ -55,6 +55,32 @@ CREATE TABLE players (
     accounts TEXT NOT NULL
 ) STRICT;
 INSERT INTO "players" VALUES(1,'["Novice"]');
+CREATE TABLE settings (
+    id    INTEGER PRIMARY KEY,
+    name  TEXT NOT NULL,
+    value TEXT NOT NULL
+) STRICT;
+CREATE TABLE cards (
+    id        INTEGER PRIMARY KEY,
+    account   TEXT NOT NULL,
+    position  TEXT NOT NULL,
+    objective TEXT NOT NULL,
+    answer    TEXT NOT NULL,
+    card      TEXT NOT NULL,
+    state     TEXT NOT NULL,
+    UNIQUE (position, objective, answer, account)
+) STRICT;
+CREATE TABLE practice (
+    id        INTEGER PRIMARY KEY,
+    event_id  TEXT NOT NULL UNIQUE,
+    card      INTEGER NOT NULL REFERENCES cards,
+    event     TEXT NOT NULL,
+    scheduler TEXT NOT NULL
+) STRICT;
+CREATE INDEX practice_by_card ON practice (card);
+CREATE TABLE retractions (
+    event_id TEXT PRIMARY KEY REFERENCES practice (event_id)
+) STRICT;
 CREATE INDEX games_by_url ON games (url);
 CREATE INDEX games_by_players ON games (white, black, length(moves));
 COMMIT;

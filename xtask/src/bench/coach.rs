@@ -16,7 +16,7 @@ use tempfile::tempdir;
 use super::Places;
 
 impl Places {
-    fn tabiya(&self, data: &Path, arguments: &[&str]) -> Command {
+    pub(super) fn tabiya(&self, data: &Path, arguments: &[&str]) -> Command {
         let mut command = Command::new(self.binaries.join("tabiya"));
         command
             .args(arguments)
@@ -32,7 +32,7 @@ impl Places {
 }
 
 /// The command's JSON, and the seconds that it took.
-fn timed(mut command: Command) -> anyhow::Result<(Value, f64)> {
+pub(super) fn timed(mut command: Command) -> anyhow::Result<(Value, f64)> {
     let started = Instant::now();
     let output = command.output()?;
     let seconds = started.elapsed().as_secs_f64();

@@ -2,6 +2,8 @@
 
 mod coach;
 mod engine;
+mod motifs;
+mod prep;
 
 use std::path::PathBuf;
 
@@ -13,6 +15,9 @@ pub struct Arguments {
     /// The folder that holds data/ and reference/
     #[arg(long, env = "TABIYA_SHARED", default_value = "../shared")]
     shared: PathBuf,
+    /// For motifs: use the puzzles set aside for tuning, and list the disagreements
+    #[arg(long)]
+    tuning: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -31,6 +36,12 @@ enum Part {
     Tactics,
     /// Our scores against Stockfish's
     Calibration,
+    /// Precision and recall of the motifs, on held-out puzzles
+    Motifs,
+    /// The speed of indexing a month of games, and of a query
+    Explorer,
+    /// A preparation on one engine and on two, and its repetition
+    Prep,
 }
 
 /// Where the benchmarks find things.
@@ -45,6 +56,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         "{} has no test data; see --shared",
         arguments.shared.display()
     );
+    if matches!(arguments.parts[..], [Part::Motifs]) {
+        return motifs::run(&arguments.shared, arguments.tuning);
+    }
     let places = Places { shared: arguments.shared.clone(), binaries: crate::cargo::build()? };
     let all = <Part as clap::ValueEnum>::value_variants();
     for part in if arguments.parts.is_empty() { all } else { &arguments.parts } {
@@ -58,6 +72,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             Part::Speed => engine::speed(&places),
             Part::Tactics => engine::tactics(&places),
             Part::Calibration => engine::calibration(&places),
+            Part::Explorer => prep::explorer(&places),
+            Part::Prep => prep::scaling(&places),
+            Part::Motifs => motifs::run(&places.shared, arguments.tuning),
         }?;
     }
     Ok(())

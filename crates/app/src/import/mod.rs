@@ -11,7 +11,8 @@ use std::{
 };
 
 use serde::Serialize;
-use tabiya_store::{Import, Library, Player};
+use tabiya_pgn::Game;
+use tabiya_store::{Admission, Import, Library, Player};
 
 use self::{census::Census, source::Entry};
 use crate::{Error, Filter};
@@ -65,6 +66,40 @@ pub struct GameCounts {
 }
 
 impl GameCounts {
+    /// Counts a batch, and returns the games that can be imported.
+    fn sift(&mut self, batch: Vec<Entry>) -> Vec<Game> {
+        let mut games = Vec::new();
+        for entry in batch {
+            self.read += 1;
+            match entry {
+                Entry::Game(game) if game.has_standard_start() => games.push(*game),
+                Entry::Game(game) if !game.start.is_chess960() => self.skip("set_up_position", 1),
+                Entry::Game(_) | Entry::Variant => self.skip("variant", 1),
+                Entry::Bad(fault) => {
+                    self.skip("unreadable", 1);
+                    self.errors.extend((self.errors.len() < MAX_FAULTS).then_some(fault));
+                }
+            }
+        }
+        games
+    }
+
+    /// Takes in the counts of another import.
+    pub fn add(&mut self, other: Self) {
+        self.read += other.read;
+        self.imported += other.imported;
+        self.duplicates += other.duplicates;
+        other.skipped_by_reason.into_iter().for_each(|(reason, games)| self.skip(reason, games));
+        self.errors.extend(other.errors);
+    }
+
+    fn admit(&mut self, admission: Admission) {
+        self.imported += admission.imported;
+        self.duplicates += admission.duplicates;
+        self.skip("other_players", admission.strangers);
+        self.skip("filtered", admission.filtered);
+    }
+
     fn skip(&mut self, reason: &'static str, games: u64) {
         if games > 0 {
             self.skipped += games;
@@ -95,13 +130,56 @@ pub fn import(
     }
     let player = identify(censuses, accounts, &known)?;
     if !player.accounts().is_empty() {
-        let admission =
-            import.commit(&player, |color, speed, day| filter.accepts(color, speed, day))?;
-        (counts.imported, counts.duplicates) = (admission.imported, admission.duplicates);
-        counts.skip("other_players", admission.strangers);
-        counts.skip("filtered", admission.filtered);
+        counts
+            .admit(import.commit(&player, |color, speed, day| filter.accepts(color, speed, day))?);
     }
     Ok((player, counts))
+}
+
+/// Imports games in a site's JSON. Their place in a fault counts on from `counts`.
+pub(crate) fn import_json(
+    library: &mut Library,
+    source: &Path,
+    games: &[String],
+    player: &Player,
+    counts: &mut GameCounts,
+) -> Result<(), Error> {
+    let entry = |(number, text): (u64, &String)| {
+        source::parse_json(text)
+            .unwrap_or_else(|cause| Entry::Bad(Fault::new(source, number, number, cause)))
+    };
+    let games = counts.sift((counts.read + 1..).zip(games).map(entry).collect());
+    let mut import = library.import()?;
+    import.stage(&games)?;
+    counts.admit(import.commit(player, |_, _, _| true)?);
+    Ok(())
+}
+
+/// Hands over a file's standard games without storing them, and says whose they are.
+pub(crate) fn for_each_game(
+    path: &Path,
+    name: Option<&str>,
+    mut each: impl FnMut(Game),
+) -> Result<Player, Error> {
+    let (mut census, mut counts) = (Census::default(), GameCounts::default());
+    source::for_each_batch(path, |batch| {
+        for game in counts.sift(batch) {
+            census.count(&game.tags);
+            each(game);
+        }
+        Ok(())
+    })?;
+    if counts.read == counts.skipped {
+        let cause =
+            counts.errors.first().map_or("it holds no standard game".into(), Fault::to_string);
+        return Err(Error::NoGames { path: path.into(), cause });
+    }
+    match name {
+        Some(name) => identify(vec![(&path.into(), Some(census))], &[name.into()], &[]),
+        None => census
+            .owner(&[])
+            .ok_or_else(|| Error::WhichOpponent { path: path.into(), names: census.commonest() }),
+    }
 }
 
 /// The file's names, or `None` if it has no game to import.
@@ -113,26 +191,14 @@ fn stage(
     let mut census = Census::default();
     let (mut staged_any, mut read_any, mut first_fault) = (false, false, None);
     source::for_each_batch(path, |batch| {
-        let mut games = Vec::new();
-        for entry in batch {
-            counts.read += 1;
-            read_any |= !matches!(entry, Entry::Bad(_));
-            match entry {
-                Entry::Game(game) if game.has_standard_start() => {
-                    census.count(&game.tags);
-                    games.push(*game);
-                }
-                Entry::Game(game) if !game.start.is_chess960() => counts.skip("set_up_position", 1),
-                Entry::Game(_) | Entry::Variant => counts.skip("variant", 1),
-                Entry::Bad(fault) => {
-                    counts.skip("unreadable", 1);
-                    first_fault.get_or_insert_with(|| {
-                        format!("game {}, line {}: {}", fault.game, fault.line, fault.message)
-                    });
-                    counts.errors.extend((counts.errors.len() < MAX_FAULTS).then_some(fault));
-                }
-            }
+        read_any |= batch.iter().any(|entry| !matches!(entry, Entry::Bad(_)));
+        if let Some(Entry::Bad(fault)) = batch.first() {
+            first_fault.get_or_insert_with(|| {
+                format!("game {}, line {}: {}", fault.game, fault.line, fault.message)
+            });
         }
+        let games = counts.sift(batch);
+        games.iter().for_each(|game| census.count(&game.tags));
         staged_any |= !games.is_empty();
         Ok(import.stage(&games)?)
     })?;

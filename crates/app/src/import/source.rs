@@ -60,7 +60,7 @@ struct Shape {
     rules: Option<IgnoredAny>,
 }
 
-fn parse_json(text: &str) -> Result<Entry, String> {
+pub(super) fn parse_json(text: &str) -> Result<Entry, String> {
     let shape: Shape =
         serde_json::from_str(text).map_err(|error| format!("bad JSON in this game: {error}"))?;
     let game = if shape.players.is_some() {

@@ -4,9 +4,9 @@ use std::{num::NonZero, panic::resume_unwind, thread};
 
 use jiff::civil::Date;
 use serde::Serialize;
-use tabiya_analysis::{Confidence, Score};
+use tabiya_analysis::{Confidence, Score, Source};
 use tabiya_board::{Board, Color, Move, Phase, PositionKey};
-use tabiya_coach::{Decision, Severity, Status, Theme, Weakness};
+use tabiya_coach::{Decision, Explanation, Severity, Status, Theme, Weakness};
 use tabiya_store::StoredGame;
 
 use crate::filter::day_of;
@@ -36,6 +36,8 @@ pub struct Finding {
     pub severity: Option<Severity>,
     /// What goes wrong.
     pub themes: Vec<Theme>,
+    /// The tactic behind that, where the lines prove one.
+    pub explanation: Option<Explanation>,
     /// The last named position on the way here.
     pub opening: Option<&'static str>,
     /// Its ECO code.
@@ -52,6 +54,8 @@ pub struct Finding {
     pub provisional: bool,
     /// How far the searches agree.
     pub confidence: Confidence,
+    /// Whether the scores are the engine's or the cloud's.
+    pub source: Source,
     /// The player's side.
     pub color: Color,
     /// The phase of the game.
@@ -92,6 +96,7 @@ pub(crate) fn findings(weaknesses: &[Weakness], games: &[StoredGame]) -> Vec<Fin
 impl Finding {
     fn new(weakness: Weakness, games: &[StoredGame]) -> Option<Self> {
         let Weakness { example: Decision { position, played }, verdict, .. } = weakness;
+        let explanation = verdict.explain(position.board());
         let (board, comparison) = (position.board().clone(), verdict.comparison);
         let last = games.get(*weakness.games.last()?)?;
         // The first move of a game is named by where it leads.
@@ -109,6 +114,7 @@ impl Finding {
             priority: weakness.priority,
             severity: weakness.severity,
             themes: weakness.themes,
+            explanation,
             opening: opening.map(|opening| opening.name),
             eco: opening.map(|opening| opening.eco),
             last_played: last.played_at.and_then(day_of),
@@ -117,6 +123,7 @@ impl Finding {
             status: weakness.status,
             provisional: !verdict.is_final,
             confidence: comparison.confidence,
+            source: comparison.best.source,
             color: board.turn(),
             phase: position.phase(),
             moves: position.moves().to_vec(),
@@ -168,13 +175,10 @@ impl Finding {
             Severity::Mistake => "a mistake",
             Severity::Blunder => "a blunder",
         });
-        let effect = self.themes.first().and_then(|theme| match theme {
-            Theme::MissedMate => Some("misses a mate"),
-            Theme::AllowedMate => Some("allows a mate"),
-            Theme::MaterialLoss => Some("loses material"),
-            Theme::MissedMaterialGain => Some("misses a win of material"),
-            _ => None,
-        });
+        let effect = self
+            .explanation
+            .map(|why| why.to_string())
+            .or(self.themes.first().map(Theme::to_string));
         let kind = match (band, effect) {
             (Some(band), Some(effect)) => format!(": {band} that {effect}"),
             (Some(band), None) => format!(": {band}"),
@@ -192,6 +196,7 @@ impl Finding {
         let caveats = [
             (self.status == Status::Corrected, "corrected since"),
             (self.status == Status::Dropped, "no longer comes up"),
+            (self.source == Source::Cloud, "Lichess's cloud scores"),
             (self.provisional, "awaits a deeper search"),
             (self.confidence == Confidence::Inconclusive, "the scores did not settle"),
         ];

@@ -3,11 +3,16 @@
 mod books;
 mod coach;
 mod config;
+mod drill;
 mod import;
 #[cfg(target_os = "linux")]
 mod interruption;
+mod prep;
+#[path = "../../../../fixtures/server.rs"]
+mod server;
 mod shared;
 mod stockfish;
+mod sync;
 
 use std::{fs, process::Command};
 
@@ -18,11 +23,21 @@ const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/games.
 /// A whole analysis of the first moves, at small budgets.
 const QUICK: &str = "--engine builtin --all --nodes 2k,8k,16k --full-moves 7";
 
-struct Scratch(TempDir);
+struct Scratch(TempDir, Vec<(&'static str, String)>);
 
 impl Scratch {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), Vec::new())
+    }
+
+    fn with_variable(mut self, name: &'static str, value: &str) -> Self {
+        self.1.push((name, value.into()));
+        self
+    }
+
+    fn online(self, server: &server::Server) -> Self {
+        self.with_variable("TABIYA_LICHESS_URL", &server.url)
+            .with_variable("TABIYA_CHESSCOM_URL", &server.url)
     }
 
     fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
@@ -39,6 +54,7 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
         command.args(line.split(' ').map(|word| word.replace('~', " ")));
         command.current_dir(&self.0).env("TABIYA_DATA", "data").env("NO_COLOR", "1");
+        command.env_remove("LICHESS_TOKEN").envs(self.1.clone());
         command
     }
 

@@ -71,3 +71,13 @@ fn books_match_polyglots_and_python_chess_reads_them() {
         assert!(expected.len() > 3 && moves.collect::<BTreeSet<_>>() == expected, "{book}");
     }
 }
+
+#[test]
+#[ignore = "needs the real test data"]
+fn parameters_fitted_to_a_real_log_are_adopted_once() {
+    let log = std::env::var("TABIYA_SHARED").unwrap() + "/data/fsrs/review-log.csv";
+    let scratch = Scratch::new().with("log.csv", std::fs::read(log).unwrap());
+    let [first, second] = [(); 2].map(|()| scratch.json("drill --optimize log.csv"));
+    assert_eq!([&first["adopted"], &second["adopted"]], [true, false], "{first}");
+    assert_eq!(second["fit"]["loss_before"], first["fit"]["loss_after"]);
+}

@@ -17,6 +17,7 @@ const NEAR_FIFTY_MOVES: u16 = 60;
 
 /// A game from the standard start, as the planner needs it.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessPlayedGame))]
 pub struct PlayedGame {
     /// The player's side.
     pub color: Color,

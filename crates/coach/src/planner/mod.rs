@@ -11,7 +11,9 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use tabiya_analysis::{Comparison, Limit, Priority, SearchRequest};
+use tabiya_analysis::{
+    Comparison, Engine, EngineError, Limit, Priority, SearchRequest, Source, WinPoints,
+};
 use tabiya_board::{Move, PositionKey};
 
 pub use self::index::PlayedGame;
@@ -22,12 +24,13 @@ use self::{
 };
 use crate::{
     Error, Policy, Status,
-    evidence::{Evidence, Stage},
+    evidence::{Searches, Stage},
     policy::Standard,
 };
 
 /// What a comparison is about: the key under which to store it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessSubject))]
 pub struct Subject {
     /// The position.
     pub position: PositionKey,
@@ -37,8 +40,9 @@ pub struct Subject {
     pub history: Option<Vec<Move>>,
 }
 
-/// One comparison to make, with [`Comparison::search`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// One comparison to make.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessTask))]
 #[non_exhaustive]
 pub struct Task {
     /// What it is about.
@@ -47,10 +51,29 @@ pub struct Task {
     pub nodes: u64,
     /// The search for the best move.
     pub request: SearchRequest,
+    /// If it is worth asking the cloud first: the least depth, and the loss that the answer must be clear of.
+    #[serde(default)]
+    pub cloud: Option<(u16, WinPoints)>,
+}
+
+impl Task {
+    /// Takes the comparison from the cloud if that is allowed and clear, and otherwise searches.
+    pub async fn run(&self, engine: &(impl Engine + ?Sized)) -> Result<Comparison, EngineError> {
+        if let Some((depth, cutoff)) = self.cloud {
+            let lines = engine.cloud_evaluations(&self.request.position, depth).await?;
+            if let Some(pair) = Comparison::from_cloud(&lines, self.subject.played, depth)
+                .filter(|pair| pair.is_clear(cutoff))
+            {
+                return Ok(pair);
+            }
+        }
+        Comparison::search(engine, self.request.clone(), self.subject.played).await
+    }
 }
 
 /// How far the analysis has come, in distinct moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessProgress))]
 #[non_exhaustive]
 pub struct Progress {
     /// All that there are to judge.
@@ -73,7 +96,7 @@ pub struct Planner {
     top: usize,
     index: Index,
     timeline: Timeline,
-    evidence: BTreeMap<u32, Evidence>,
+    evidence: BTreeMap<u32, Searches>,
     silenced: BTreeSet<u32>,
     /// For one-offs, then for habits.
     queues: [Queue; 2],
@@ -135,9 +158,19 @@ impl Planner {
         let Some(case) = self.case_of(subject).filter(|case| !self.silenced.contains(case)) else {
             return;
         };
+        let is_cloud = comparison.best.source == Source::Cloud;
+        if is_cloud && self.policy.cloud_min_depth.is_none_or(|depth| comparison.best.depth < depth)
+        {
+            return;
+        }
         self.running.retain(|&running| running != case);
         self.count(case, false);
-        self.evidence.entry(case).or_default().add(nodes, comparison);
+        let searches = self.evidence.entry(case).or_default();
+        if is_cloud {
+            searches.cloud = Some(comparison);
+        } else {
+            searches.add(nodes, comparison);
+        }
         self.count(case, true);
         self.requeue(case);
     }
@@ -196,9 +229,22 @@ impl Planner {
             played: self.index.visits(choice.case)[0].played,
             history,
         };
+        // The cloud is for occasional look-ups, so it stands in only for the long searches.
+        let is_worth_asking =
+            choice.nodes >= self.policy.confirmation_nodes && position.board().halfmoves() == 0;
+        let cloud = self
+            .policy
+            .cloud_min_depth
+            .filter(|_| is_worth_asking)
+            .map(|depth| (depth, self.standard(choice.case).cutoff));
         let request = SearchRequest::new(position, Limit::Nodes(choice.nodes))
             .with_priority(Priority::Background);
-        Some(Task { subject, nodes: choice.nodes, request })
+        Some(Task { subject, nodes: choice.nodes, request, cloud })
+    }
+
+    /// The policy that it plans under.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
     }
 
     /// How far the analysis has come.

@@ -15,7 +15,7 @@ use tabiya_coach::{Planner, PlayedGame, Policy, Ranking, analyze_game, rank};
 
 use crate::{Scripted, planner::finish};
 
-fn rng_for(facts: impl Hash) -> Rng {
+pub fn rng_for(facts: impl Hash) -> Rng {
     let mut hasher = DefaultHasher::new();
     facts.hash(&mut hasher);
     Rng::with_seed(hasher.finish())
@@ -60,8 +60,15 @@ fn cloud(position: &Position) -> Vec<Evaluation> {
 }
 
 /// Keeps the history length, budget and root move of each request.
-#[derive(Default)]
-struct Adapter(Vec<(usize, Limit, Vec<Move>)>);
+pub struct Adapter(Vec<(usize, Limit, Vec<Move>)>, Script);
+
+type Script = fn(&Position, Option<Move>, u64) -> Evaluation;
+
+impl Adapter {
+    pub fn new(script: Script) -> Self {
+        Self(Vec::new(), script)
+    }
+}
 
 fn position_of(request: &their_engine::EvaluationRequest) -> Position {
     Position::from_moves(
@@ -70,7 +77,7 @@ fn position_of(request: &their_engine::EvaluationRequest) -> Position {
     .unwrap()
 }
 
-fn translate(ours: Evaluation) -> their_engine::Evaluation {
+pub fn translate(ours: Evaluation) -> their_engine::Evaluation {
     use their_engine::{EvaluationSource as From, Score as TheirScore};
     their_engine::Evaluation {
         source: if ours.source == Source::Cloud { From::LichessCloud } else { From::Stockfish },
@@ -98,7 +105,7 @@ impl their_engine::Engine for Adapter {
             Limit::Nodes(request.profile.nodes),
             only.into_iter().collect(),
         ));
-        Ok(translate(answer(&position, only, request.profile.nodes)))
+        Ok(translate(self.1(&position, only, request.profile.nodes)))
     }
 
     async fn cloud_evaluations(
@@ -110,7 +117,7 @@ impl their_engine::Engine for Adapter {
     }
 }
 
-fn their_policy(ours: &Policy) -> theirs::AnalysisPolicy {
+pub fn their_policy(ours: &Policy) -> theirs::AnalysisPolicy {
     theirs::AnalysisPolicy {
         version: "openingcoach-logistic-v5".into(),
         full_moves: ours.full_moves.unwrap_or(100),
@@ -134,7 +141,7 @@ fn their_policy(ours: &Policy) -> theirs::AnalysisPolicy {
 }
 
 /// Games that share their first moves, transpose and repeat, since they begin with few choices.
-fn random_games(count: usize, plies: usize) -> Vec<(PlayedGame, String)> {
+pub fn random_games(count: usize, plies: usize) -> Vec<(PlayedGame, String)> {
     let mut rng = Rng::with_seed(plies as u64);
     let game = |number: usize| {
         let (mut position, mut sans) = (Position::default(), Vec::new());
@@ -223,7 +230,7 @@ fn verdicts_requests_and_rankings_agree() {
         let (mut our_games, mut all_theirs) = (Vec::new(), Vec::new());
         for (number, (game, sans)) in games.iter().enumerate() {
             let (engine, mut adapter) =
-                (Scripted { cloud, ..Scripted::new(answer) }, Adapter::default());
+                (Scripted { cloud, ..Scripted::new(answer) }, Adapter::new(answer));
             let player_color =
                 game.color.pick(chess_coach::game::Color::White, chess_coach::game::Color::Black);
             let their_game = chess_coach::game::Game {

@@ -2,6 +2,9 @@
 
 mod contract;
 mod differential;
+mod differential_practice;
+mod grading;
+mod motifs;
 mod planner;
 
 use std::sync::Mutex;

@@ -51,3 +51,40 @@ CREATE TABLE keepings (
     kept     INTEGER NOT NULL,
     at       INTEGER NOT NULL
 ) STRICT;
+
+-- The latest row of a name counts.
+CREATE TABLE settings (
+    id    INTEGER PRIMARY KEY,
+    name  TEXT NOT NULL,
+    -- JSON.
+    value TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE cards (
+    id        INTEGER PRIMARY KEY,
+    account   TEXT NOT NULL,
+    position  TEXT NOT NULL,
+    objective TEXT NOT NULL,
+    answer    TEXT NOT NULL,
+    -- JSON: the exercise and the mistake behind it.
+    card      TEXT NOT NULL,
+    -- JSON: the schedule that the card's events lead to.
+    state     TEXT NOT NULL,
+    UNIQUE (position, objective, answer, account)
+) STRICT;
+
+CREATE TABLE practice (
+    id        INTEGER PRIMARY KEY,
+    event_id  TEXT NOT NULL UNIQUE,
+    card      INTEGER NOT NULL REFERENCES cards,
+    -- JSON: what the player did, and when.
+    event     TEXT NOT NULL,
+    -- The fingerprint of the scheduler's settings at the time.
+    scheduler TEXT NOT NULL
+) STRICT;
+CREATE INDEX practice_by_card ON practice (card);
+
+-- Events that were taken back.
+CREATE TABLE retractions (
+    event_id TEXT PRIMARY KEY REFERENCES practice (event_id)
+) STRICT;

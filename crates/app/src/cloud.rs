@@ -1,0 +1,48 @@
+//! Cloud scores, through the cache.
+
+use std::{
+    sync::{Mutex, OnceLock, PoisonError},
+    time::Duration,
+};
+
+use tabiya_analysis::Evaluation;
+use tabiya_board::Position;
+use tabiya_store::Cache;
+
+/// The cloud is there to save time, so no search waits longer for it.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+pub(crate) struct Cloud {
+    /// Without one, only the cache answers.
+    pub(crate) client: Option<tabiya_lichess::Client>,
+    /// After a failure nothing more is asked.
+    pub(crate) failure: OnceLock<tabiya_lichess::Error>,
+}
+
+impl Cloud {
+    /// No lines means that the local engine must do the work, whatever the cause.
+    pub(crate) async fn lines(&self, cache: &Mutex<Cache>, position: &Position) -> Vec<Evaluation> {
+        // A cloud search knows no history, so it serves only where none can matter.
+        if position.board().halfmoves() > 0 || position.outcome().is_some() {
+            return Vec::new();
+        }
+        let cache = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let request = format!("cloud {}", position.key());
+        if let Ok(Some(lines)) = cache().reply(&request) {
+            return lines;
+        }
+        let Some(client) = self.client.as_ref().filter(|_| self.failure.get().is_none()) else {
+            return Vec::new();
+        };
+        match tokio::time::timeout(PATIENCE, client.cloud_evaluations(position.board())).await {
+            Ok(Ok(lines)) => {
+                let _ = cache().add_reply(&request, &lines);
+                return lines;
+            }
+            Ok(Err(error)) => drop(self.failure.set(error)),
+            Err(_) => drop(self.failure.set(tabiya_lichess::Error::Idle(PATIENCE))),
+        }
+        Vec::new()
+    }
+}

@@ -1,0 +1,113 @@
+//! All that a player could be asked: stored cards, and mistakes that have none yet.
+
+use std::collections::{HashMap, HashSet};
+
+use tabiya_board::{Move, PositionKey};
+use tabiya_coach::{Card, Grade, Motif, Theme};
+use tabiya_store::{Action, Attempt, Event, StoredCard};
+
+/// A mistake that the analysis knows of.
+#[derive(Clone)]
+pub(crate) struct Lesson {
+    pub(crate) card: Card,
+    /// The points that mending it should save, in recent games.
+    pub(crate) gain: f64,
+    pub(crate) games: usize,
+}
+
+/// A lesson and the player's past with it.
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub(super) lesson: Lesson,
+    pub(super) past: Option<StoredCard>,
+}
+
+/// What a card is about, as far as is known.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Topic {
+    Motif(Motif),
+    Theme(Theme),
+}
+
+impl Entry {
+    pub(super) fn topic(&self) -> Option<Topic> {
+        let card = &self.lesson.card;
+        card.explanation.map(|why| Topic::Motif(why.motif)).or(card
+            .themes
+            .first()
+            .copied()
+            .map(Topic::Theme))
+    }
+
+    /// `None` before the first review.
+    pub(super) fn due_at(&self) -> Option<i64> {
+        let state = &self.past.as_ref()?.state;
+        state.memory.map(|_| state.due_at)
+    }
+
+    pub(super) fn events(&self) -> &[Event] {
+        self.past.as_ref().map_or(&[], |past| &past.events)
+    }
+
+    pub(super) fn is_suspended(&self) -> bool {
+        self.past.as_ref().is_some_and(StoredCard::is_suspended)
+    }
+
+    /// When it was set as an unseen position, and how that went.
+    pub(super) fn test(&self) -> Option<(i64, Grade)> {
+        self.events().iter().find_map(|event| match event.action {
+            Action::Answer(Attempt { unseen: true, grade, .. }) => Some((event.at, grade)),
+            _ => None,
+        })
+    }
+
+    /// Whether one lies on the way to the other, or they part within their last two plies.
+    pub(super) fn is_related(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|entry| entry.lesson.card.exercise.position.moves());
+        let shared = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
+        shared >= 3 && shared + 2 >= ours.len().min(theirs.len())
+    }
+}
+
+/// One entry for each position and objective, so that no two cards contradict each other.
+pub(super) fn assemble(
+    lessons: Vec<Lesson>,
+    stored: Vec<StoredCard>,
+    kept: &[(PositionKey, Move)],
+) -> Vec<Entry> {
+    let slot_of = |card: &Card| (card.exercise.position.key(), card.exercise.objective);
+    // Several wrong moves in one position are one thing to learn.
+    let mut merged = Vec::<Lesson>::new();
+    let mut slots = HashMap::new();
+    for lesson in lessons {
+        let index = *slots.entry(slot_of(&lesson.card)).or_insert(merged.len());
+        match merged.get_mut(index) {
+            Some(first) => first.gain += lesson.gain,
+            None => merged.push(lesson),
+        }
+    }
+
+    let (mut entries, mut taken) = (Vec::new(), HashSet::new());
+    for past in stored {
+        let slot = slot_of(&past.card);
+        let current = slots.get(&slot).map(|&index| &merged[index]);
+        let is_kept = kept.contains(&(slot.0, past.card.mistake));
+        let lesson = match current {
+            // A provisional card lasts only while the analysis stands by it.
+            _ if past.card.provisional => {
+                current.filter(|lesson| lesson.card.answer == past.card.answer).cloned()
+            }
+            _ if is_kept => None,
+            Some(lesson) if lesson.card.mistake == past.card.mistake => {
+                Some(Lesson { card: past.card.clone(), ..lesson.clone() })
+            }
+            _ => Some(Lesson { card: past.card.clone(), gain: 0.0, games: 1 }),
+        };
+        if let Some(lesson) = lesson.filter(|_| taken.insert(slot)) {
+            entries.push(Entry { lesson, past: Some(past) });
+        }
+    }
+    merged.retain(|lesson| !taken.contains(&slot_of(&lesson.card)));
+    entries.extend(merged.into_iter().map(|lesson| Entry { lesson, past: None }));
+    entries
+}

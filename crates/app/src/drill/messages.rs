@@ -1,0 +1,128 @@
+//! What a session tells the player. These serialise to the JSON of `tabiya drill`.
+
+use serde::Serialize;
+use tabiya_analysis::Score;
+use tabiya_board::{Board, Color, Move, PositionKey, Role, Square};
+use tabiya_coach::{Exercise, Explanation, Grade, Objective, Theme, Uncertainty};
+
+/// Why a position is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Occasion {
+    /// Its card has fallen due.
+    Due,
+    /// Its card is new.
+    New,
+    /// It was missed earlier in the session.
+    Retry,
+    /// It tests whether a theme carries over, and schedules nothing.
+    Unseen,
+    /// It goes on from the position before, and schedules nothing.
+    FollowUp,
+}
+
+/// A position to solve. Nothing in it points to the answer.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Question {
+    /// The position.
+    pub position: PositionKey,
+    /// The moves that lead there.
+    pub moves: Vec<Move>,
+    /// The player's side.
+    pub color: Color,
+    /// The last named position on the way.
+    pub opening: Option<&'static str>,
+    /// What an answer must achieve.
+    pub objective: Objective,
+    /// Why it is asked.
+    pub occasion: Occasion,
+    /// The questions left, this one included.
+    pub left: usize,
+    /// The board.
+    #[serde(skip)]
+    pub board: Board,
+}
+
+impl Question {
+    pub(super) fn new(exercise: &Exercise, occasion: Occasion, left: usize) -> Self {
+        let position = &exercise.position;
+        Self {
+            position: position.key(),
+            moves: position.moves().to_vec(),
+            color: position.board().turn(),
+            opening: position.opening().map(|opening| opening.name),
+            objective: exercise.objective,
+            occasion,
+            left,
+            board: position.board().clone(),
+        }
+    }
+}
+
+/// Help with a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The man to move.
+    pub piece: Role,
+    /// Where it stands.
+    pub square: Square,
+}
+
+/// The outcome of an answer. By the time it is given, it is stored.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reply {
+    /// How good the answer is.
+    pub grade: Grade,
+    /// The answer; absent if the player gave up.
+    pub answer: Option<Move>,
+    /// The points that it gives up.
+    pub loss: Option<f64>,
+    /// Best play from the answer on: after a miss, the refutation.
+    pub answer_line: Vec<Move>,
+    /// The answer's score.
+    pub answer_score: Option<Score>,
+    /// Best play from the best move on.
+    pub best_line: Vec<Move>,
+    /// The best move's score.
+    pub best_score: Score,
+    /// What goes wrong after a miss.
+    pub themes: Vec<Theme>,
+    /// The tactic behind that.
+    pub explanation: Option<Explanation>,
+    /// Why the grade is inconclusive.
+    pub uncertainty: Option<Uncertainty>,
+    /// The move that the player chose in their games; absent in a follow-up.
+    pub mistake: Option<Move>,
+    /// In how many games.
+    pub games: usize,
+    /// Whether a hint came first.
+    pub hinted: bool,
+    /// Whether the position comes again in this session.
+    pub comes_again: bool,
+    /// Whether there is a line to go on with.
+    pub has_follow_up: bool,
+    /// The days until the card is due, if the answer counted as a review.
+    pub interval_days: Option<i64>,
+}
+
+/// How a session went, and what lies ahead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The cards answered, each counted once.
+    pub answered: usize,
+    /// Those that passed at the first try and without help.
+    pub recalled: usize,
+    /// All the unseen positions ever set.
+    pub unseen: usize,
+    /// Those that were solved.
+    pub unseen_solved: usize,
+    /// The cards that are suspended.
+    pub suspended: usize,
+    /// When the next card falls due, in seconds since 1970.
+    pub next_due_at: Option<i64>,
+}

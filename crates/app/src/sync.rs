@@ -1,0 +1,168 @@
+//! Fetching a player's new games from Lichess and Chess.com.
+
+use jiff::{SignedDuration, Timestamp, civil::Date, tz::Offset};
+use tabiya_chesscom::Month;
+use tabiya_store::{Account, Library, Player, Site};
+
+use crate::{Error, GameCounts, import::import_json};
+
+/// The games that are stored together, and so the most that an interruption costs.
+const BATCH: usize = 100;
+/// How often a download may break in a row without getting further.
+const MAX_STALLS: u32 = 2;
+/// Chess.com's archives can be half a day behind, and its months do not end at midnight UTC.
+const ARCHIVE_DELAY: SignedDuration = SignedDuration::from_hours(48);
+
+/// The clients of both sites.
+pub struct Sites {
+    lichess: tabiya_lichess::Client,
+    chesscom: tabiya_chesscom::Client,
+}
+
+struct Download<'a> {
+    library: &'a mut Library,
+    account: Account,
+    player: &'a Player,
+    counts: &'a mut GameCounts,
+    on_progress: &'a mut dyn FnMut(&GameCounts),
+}
+
+impl Sites {
+    /// Joins two clients.
+    pub fn new(lichess: tabiya_lichess::Client, chesscom: tabiya_chesscom::Client) -> Self {
+        Self { lichess, chesscom }
+    }
+
+    /// Adds an account's new games to a player's and to `counts`, and remembers the account.
+    ///
+    /// Games are stored as they come, so after an error or a dropped future the next call carries on.
+    pub async fn sync(
+        &self,
+        library: &mut Library,
+        (account, player): (&Account, &Player),
+        now: i64,
+        counts: &mut GameCounts,
+        mut on_progress: impl FnMut(&GameCounts),
+    ) -> Result<(), Error> {
+        let known = library
+            .accounts()?
+            .into_iter()
+            .find(|known| known.is(account) && known.from <= account.from);
+        let account = known.unwrap_or_else(|| account.clone());
+        let mut download =
+            Download { library, account, player, counts, on_progress: &mut on_progress };
+        if download.account.site == Site::Chesscom {
+            return download.archives(&self.chesscom, now).await;
+        }
+        let (mut position, mut stalls) =
+            (Position { since: download.account.next, unfinished: None }, 0);
+        loop {
+            let before = position.since;
+            let Some(error) = download.stream(&self.lichess, &mut position).await? else {
+                return Ok(());
+            };
+            stalls = if position.since > before { 0 } else { stalls + 1 };
+            if !error.is_transient() || stalls == MAX_STALLS {
+                return Err(error.into());
+            }
+        }
+    }
+}
+
+/// The player that some accounts make up, with every other name that the library knows them by.
+pub fn player_of(library: &Library, names: &[String]) -> Result<Player, Error> {
+    let mut known = library.players()?;
+    known.retain(|player| names.iter().any(|name| player.is_named(name)));
+    Ok(known.iter().flat_map(Player::accounts).chain(names).collect())
+}
+
+/// How far a Lichess export has come.
+struct Position {
+    since: i64,
+    /// The start of the first game that is still being played. The stored cursor waits there.
+    unfinished: Option<i64>,
+}
+
+impl Download<'_> {
+    /// Gives the error that broke the stream off, if one did.
+    async fn stream(
+        &mut self,
+        client: &tabiya_lichess::Client,
+        position: &mut Position,
+    ) -> Result<Option<tabiya_lichess::Error>, Error> {
+        let mut stream = client.games(&self.account.name, position.since).await?;
+        let (mut batch, mut latest) = (Vec::new(), None);
+        loop {
+            let ending = match stream.next().await {
+                Ok(Some(game)) => {
+                    position.since = position.since.max(game.created_at);
+                    latest = Some(position.since);
+                    if game.is_finished {
+                        batch.push(game.json);
+                    } else {
+                        position.unfinished = Some(
+                            position
+                                .unfinished
+                                .map_or(game.created_at, |first| first.min(game.created_at)),
+                        );
+                    }
+                    None
+                }
+                // Only now is it certain that no other game began in the same millisecond.
+                Ok(None) => {
+                    position.since =
+                        latest.map_or(position.since, |latest| latest.saturating_add(1));
+                    Some(None)
+                }
+                Err(error) => Some(Some(error)),
+            };
+            if ending.is_some() || batch.len() == BATCH {
+                self.account.next = position.unfinished.unwrap_or(position.since);
+                self.store(&std::mem::take(&mut batch))?;
+            }
+            if let Some(error) = ending {
+                return Ok(error);
+            }
+        }
+    }
+
+    async fn archives(&mut self, client: &tabiya_chesscom::Client, now: i64) -> Result<(), Error> {
+        for month in client.months(&self.account.name).await? {
+            let Some(end) = end_of(month).filter(|end| end.as_millisecond() > self.account.next)
+            else {
+                continue;
+            };
+            let name = format!("{}-{:02}", month.year, month.month);
+            let archive = client
+                .archive(
+                    &self.account.name,
+                    month,
+                    self.account.tags.get(&name).map(String::as_str),
+                )
+                .await?;
+            if now >= end.as_second() + ARCHIVE_DELAY.as_secs() {
+                self.account.next = end.as_millisecond();
+                self.account.tags.remove(&name);
+            } else if let Some(tag) = archive.as_ref().and_then(|archive| archive.tag.clone()) {
+                self.account.tags.insert(name, tag);
+            }
+            self.store(&archive.map(|archive| archive.games).unwrap_or_default())?;
+        }
+        self.store(&[])
+    }
+
+    /// The games go in before the cursor moves: to fetch one twice is harmless.
+    fn store(&mut self, games: &[String]) -> Result<(), Error> {
+        let source = format!("{} account {}", self.account.site, self.account.name);
+        import_json(self.library, source.as_ref(), games, self.player, self.counts)?;
+        self.library.set_account(&self.account)?;
+        (self.on_progress)(self.counts);
+        Ok(())
+    }
+}
+
+fn end_of(Month { year, month }: Month) -> Option<Timestamp> {
+    Offset::UTC
+        .to_timestamp(Date::new(year, month, 1).ok()?.last_of_month().tomorrow().ok()?.into())
+        .ok()
+}

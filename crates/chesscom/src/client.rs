@@ -1,0 +1,237 @@
+//! Fetching an account's monthly archives.
+
+use std::time::Duration;
+
+use reqwest::{Url, header, redirect};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use tokio::{sync::Mutex, time::sleep};
+
+const MAX_BYTES: usize = 256 << 20;
+const TRIES: u32 = 3;
+
+/// Why Chess.com gave no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Chess.com says that there is no such account.
+    #[error("Chess.com has no account {0:?}")]
+    NotFound(String),
+    /// Chess.com, or something in front of it, turned the request away with this status.
+    #[error("the request to Chess.com was refused with status {0}")]
+    Refused(u16),
+    /// The connection could not be made, broke, or fell silent.
+    #[error("the connection to Chess.com failed: {0}")]
+    Connection(String),
+    /// The reply is not what the API describes.
+    #[error("Chess.com sent a reply that cannot be read: {0}")]
+    Malformed(String),
+    /// A name or an address cannot be put in a request.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+/// Where to connect, and how patiently. The default is Chess.com itself.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The base URL.
+    pub url: String,
+    /// An address at which Chess.com can reach the user.
+    pub contact: Option<String>,
+    /// How long a connection may be silent; 30 seconds by default.
+    pub idle_timeout: Duration,
+    /// The pause after a 429; a minute by default.
+    pub pause: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            url: "https://api.chess.com".into(),
+            contact: None,
+            idle_timeout: Duration::from_secs(30),
+            pause: Duration::from_secs(60),
+        }
+    }
+}
+
+impl Settings {
+    /// Takes the base URL from `TABIYA_CHESSCOM_URL` and the contact from `TABIYA_CONTACT`, if they are set.
+    pub fn from_env() -> Self {
+        let [url, contact] = ["TABIYA_CHESSCOM_URL", "TABIYA_CONTACT"]
+            .map(|name| std::env::var(name).ok().filter(|text| !text.is_empty()));
+        let usual = Self::default();
+        Self { url: url.unwrap_or(usual.url), contact, ..usual }
+    }
+}
+
+/// Games are filed under the month in which they ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Month {
+    /// The year.
+    pub year: i16,
+    /// From 1 to 12.
+    pub month: i8,
+}
+
+/// One month's games.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Archive {
+    /// Texts for [`parse_game`](crate::parse_game).
+    pub games: Vec<String>,
+    /// The `ETag`, with which to ask whether it has changed.
+    pub tag: Option<String>,
+}
+
+/// Sends one request at a time. It needs a tokio runtime.
+pub struct Client {
+    http: Mutex<reqwest::Client>,
+    base: Url,
+    settings: Settings,
+}
+
+impl Client {
+    /// Checks the settings. It connects only when asked for something.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        let base = Url::parse(&settings.url).ok().filter(|url| url.scheme().starts_with("http"));
+        let base = base.ok_or_else(|| {
+            Error::Invalid(format!(
+                "{:?} is not a base URL such as https://api.chess.com",
+                settings.url
+            ))
+        })?;
+        let builder = reqwest::Client::builder()
+            .redirect(redirect::Policy::none())
+            .connect_timeout(settings.idle_timeout)
+            .read_timeout(settings.idle_timeout);
+        let builder = if matches!(base.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
+            builder.no_proxy()
+        } else {
+            builder
+        };
+        Ok(Self { http: Mutex::new(builder.build().map_err(broken)?), base, settings })
+    }
+
+    /// The months in which an account has games, oldest first.
+    pub async fn months(&self, account: &str) -> Result<Vec<Month>, Error> {
+        #[derive(Deserialize)]
+        struct Reply {
+            archives: Vec<String>,
+        }
+        // Only the end of each address is used, so that a reply cannot send us elsewhere.
+        let month = |url: &String| {
+            let mut parts = url.trim_end_matches('/').rsplit('/');
+            let month = parts.next()?.parse().ok().filter(|month| (1..=12).contains(month))?;
+            Some(Month {
+                month,
+                year: parts.next()?.parse().ok().filter(|year| (1970..9999).contains(year))?,
+            })
+        };
+        let (body, _) = self.fetch(account, "archives", None).await?.unwrap_or_default();
+        let months: Option<Vec<_>> = parse::<Reply>(&body)?.archives.iter().map(month).collect();
+        let mut months =
+            months.ok_or_else(|| Error::Malformed("an archive's address names no month".into()))?;
+        months.sort_unstable();
+        Ok(months)
+    }
+
+    /// One month's games; `None` if they are still those that came with `tag`.
+    pub async fn archive(
+        &self,
+        account: &str,
+        Month { year, month }: Month,
+        tag: Option<&str>,
+    ) -> Result<Option<Archive>, Error> {
+        #[derive(Deserialize)]
+        struct Reply {
+            games: Vec<Box<RawValue>>,
+        }
+        let Some((body, tag)) = self.fetch(account, &format!("{year}/{month:02}"), tag).await?
+        else {
+            return Ok(None);
+        };
+        Ok(Some(Archive {
+            games: parse::<Reply>(&body)?.games.iter().map(|game| game.get().into()).collect(),
+            tag,
+        }))
+    }
+
+    async fn fetch(
+        &self,
+        account: &str,
+        resource: &str,
+        tag: Option<&str>,
+    ) -> Result<Option<(Vec<u8>, Option<String>)>, Error> {
+        let name = account.to_ascii_lowercase();
+        if !(1..=50).contains(&name.len())
+            || name
+                .contains(|symbol: char| !symbol.is_ascii_alphanumeric() && !"_-".contains(symbol))
+        {
+            return Err(Error::Invalid(format!("{account:?} is not a Chess.com account")));
+        }
+        let url = format!(
+            "{}/pub/player/{name}/games/{resource}",
+            self.base.as_str().trim_end_matches('/')
+        );
+        let contact = self
+            .settings
+            .contact
+            .clone()
+            .unwrap_or_else(|| format!("https://www.chess.com/member/{name}"));
+        let contact = contact.replace(|symbol: char| !(' '..='~').contains(&symbol), "");
+        let agent = format!("Tabiya/{} (contact: {contact})", env!("CARGO_PKG_VERSION"));
+
+        let (http, mut tries) = (self.http.lock().await, 0);
+        loop {
+            tries += 1;
+            let request = tag
+                .into_iter()
+                .fold(http.get(&url), |request, tag| request.header(header::IF_NONE_MATCH, tag));
+            match receive(request.header(header::USER_AGENT, &agent), account).await {
+                Err(Error::Refused(429)) if tries < TRIES => sleep(self.settings.pause).await,
+                Err(Error::Refused(500..) | Error::Connection(_)) if tries < TRIES => {
+                    sleep(self.settings.pause / 60 * tries).await
+                }
+                result => return result,
+            }
+        }
+    }
+}
+
+async fn receive(
+    request: reqwest::RequestBuilder,
+    account: &str,
+) -> Result<Option<(Vec<u8>, Option<String>)>, Error> {
+    let mut response = request.send().await.map_err(broken)?;
+    let tag =
+        response.headers().get(header::ETAG).and_then(|value| Some(value.to_str().ok()?.into()));
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(broken)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_BYTES {
+            return Err(Error::Malformed("it is past the limit of 256 MiB".into()));
+        }
+    }
+    match response.status().as_u16() {
+        200 => Ok(Some((body, tag))),
+        304 => Ok(None),
+        404 | 410 if body.trim_ascii_start().starts_with(b"{") => {
+            Err(Error::NotFound(account.into()))
+        }
+        status => Err(Error::Refused(status)),
+    }
+}
+
+fn parse<'b, T: Deserialize<'b>>(body: &'b [u8]) -> Result<T, Error> {
+    serde_json::from_slice(body).map_err(|error| Error::Malformed(error.to_string()))
+}
+
+fn broken(error: reqwest::Error) -> Error {
+    let mut cause: &dyn std::error::Error = &error;
+    while let Some(deeper) = cause.source() {
+        cause = deeper;
+    }
+    Error::Connection(cause.to_string())
+}

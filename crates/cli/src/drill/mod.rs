@@ -1,0 +1,186 @@
+//! `tabiya drill`.
+
+mod arguments;
+mod keyboard;
+mod text;
+
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+    time::Instant,
+};
+
+use serde::Serialize;
+use serde_json::json;
+use tabiya_analysis::Engine;
+use tabiya_app::{Drill, Engines, Question};
+use tabiya_store::Library;
+
+pub use self::arguments::DrillArguments;
+use self::keyboard::{Input, Keyboard};
+use crate::{
+    context::{self, Context, INTERRUPTED, complain},
+    render::count,
+};
+
+pub fn run(context: &Context, arguments: &DrillArguments) -> anyhow::Result<ExitCode> {
+    let (library, options) = (Library::open(&context.data()?)?, arguments.options());
+    if let Some(log) = &arguments.optimize {
+        let fit = tabiya_app::optimize(&library, &options.player, log.as_deref())?;
+        context.print(&json!({ "adopted": fit.is_better(), "fit": fit }), || text::fit(&fit))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    if arguments.unsuspend {
+        let cards = Drill::unsuspend(&library, &options, context::now()?)?;
+        context.print(&json!({ "unsuspended": cards }), || {
+            format!("Brought back {}.\n", count(cards, "card"))
+        })?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let ending = context.with_engines(&arguments.engine, async |engines| {
+        let drill = Drill::open(&library, &options, engines.identity(), context::now()?)?;
+        let is_terminal = io::stdin().is_terminal();
+        let analyses = is_terminal && !arguments.no_analysis;
+        let mut session =
+            Session { context, drill, engines, keyboard: Keyboard::open(), is_terminal, analyses };
+        let plan = session.drill.plan();
+        session.say("plan", plan, || text::plan(plan))?;
+        session.converse(u64::from(options.minutes) * 60).await?;
+        let (summary, now) = (session.drill.summary()?, context::now()?);
+        session.say("summary", summary, || text::summary(summary, now))
+    })?;
+    Ok(ending.map_or(INTERRUPTED.into(), |()| ExitCode::SUCCESS))
+}
+
+struct Session<'a> {
+    context: &'a Context,
+    drill: Drill<'a>,
+    engines: &'a Engines,
+    keyboard: Keyboard,
+    is_terminal: bool,
+    analyses: bool,
+}
+
+impl Session<'_> {
+    /// The time is looked at only between questions, so none is cut off.
+    async fn converse(&mut self, seconds: u64) -> anyhow::Result<()> {
+        let started = Instant::now();
+        while let Some(question) = self.drill.question() {
+            if started.elapsed().as_secs() >= seconds {
+                return self.notice("The time is up.");
+            }
+            self.say("question", &question, || text::question(&question))?;
+            let asked = Instant::now();
+            loop {
+                let input = self.read("Your move: ").await?;
+                if matches!(input, Input::Quit) {
+                    return Ok(());
+                }
+                if self.obey(input, Some((&question, asked))).await? {
+                    break;
+                }
+            }
+            // The last answer too may need taking back, or going on with.
+            while self.is_terminal && self.drill.question().is_none() {
+                match self.read("That was the last. Enter to finish: ").await? {
+                    input @ (Input::Undo | Input::More) => self.obey(input, None).await?,
+                    _ => return Ok(()),
+                };
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether the session has moved to another question.
+    async fn obey(
+        &mut self,
+        input: Input,
+        asked: Option<(&Question, Instant)>,
+    ) -> anyhow::Result<bool> {
+        let now = context::now()?;
+        let (has_moved, notice) = match (input, asked) {
+            (Input::Move(typed), Some((question, asked))) => {
+                match question.board.parse_typed(&typed) {
+                    Ok(mv) => return self.answer(question, Some(mv), asked).await,
+                    Err(error) => (false, format!("{error}. Type help for the commands.")),
+                }
+            }
+            (Input::Show, Some((question, asked))) => {
+                return self.answer(question, None, asked).await;
+            }
+            (Input::Hint, _) => {
+                let hint = self.drill.hint(now)?;
+                return self.say("hint", hint, || text::hint(hint)).map(|()| false);
+            }
+            (Input::Skip, _) => self.drill.skip().map(|()| (true, "Skipped.".into()))?,
+            (Input::Suspend, _) => self
+                .drill
+                .suspend(now)
+                .map(|()| (true, "Suspended, until tabiya drill --unsuspend.".into()))?,
+            (Input::Undo, _) if self.drill.undo()? => (true, "Taken back.".into()),
+            (Input::Undo, _) => (false, "There is nothing to take back.".into()),
+            (Input::More, _) if self.drill.follow_up(self.engines).await? => return Ok(true),
+            (Input::More, _) => (false, "There is no line to go on with.".into()),
+            (Input::Blank, _) => return Ok(false),
+            _ => (false, text::HELP.into()),
+        };
+        self.notice(&notice).map(|()| has_moved)
+    }
+
+    async fn answer(
+        &mut self,
+        question: &Question,
+        answer: Option<tabiya_board::Move>,
+        asked: Instant,
+    ) -> anyhow::Result<bool> {
+        let context = self.context;
+        let grading = self.drill.answer(self.engines, answer, asked.elapsed(), context::now()?);
+        let patience = async {
+            tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+            context.note("It is close; searching deeper.");
+            std::future::pending().await
+        };
+        let graded = tokio::select! { graded = grading => graded, never = patience => never };
+        match graded {
+            Ok(reply) => {
+                self.say("reply", &reply, || text::reply(&question.board, &reply)).map(|()| true)
+            }
+            Err(error @ tabiya_app::Error::Coach(_)) => {
+                complain("warning", format_args!("{error}; answer again, or skip"));
+                Ok(false)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// While the player thinks, the analysis goes on. It is cancelled as soon as a line comes.
+    async fn read(&mut self, prompt: &str) -> anyhow::Result<Input> {
+        if self.is_terminal && !self.context.json {
+            io::stdout().write_all(prompt.as_bytes()).and_then(|()| io::stdout().flush())?;
+        }
+        if self.analyses {
+            tokio::select! {
+                biased;
+                input = self.keyboard.next() => return Ok(input),
+                ended = self.drill.analyse(self.engines) => ended?,
+            }
+            self.analyses = false;
+        }
+        Ok(self.keyboard.next().await)
+    }
+
+    fn say(
+        &self,
+        kind: &str,
+        message: impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> anyhow::Result<()> {
+        let mut message = json!(message);
+        message["type"] = kind.into();
+        Ok(self.context.print(&message, text)?)
+    }
+
+    fn notice(&self, text: &str) -> anyhow::Result<()> {
+        self.say("notice", json!({ "text": text }), || format!("{text}\n"))
+    }
+}

@@ -1,0 +1,140 @@
+//! `tabiya sync`.
+
+use std::{process::ExitCode, time::Instant};
+
+use clap::Args;
+use jiff::{civil::Date, tz::Offset};
+use serde_json::json;
+use tabiya_app::{GameCounts, Sites};
+use tabiya_store::{Account, Library, Player, Site};
+
+use crate::{
+    context::{self, Context, INTERRUPTED, complain},
+    games::warn_of,
+    render,
+    status::StatusLine,
+    values,
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Accounts")]
+pub struct Accounts {
+    /// Fetch this Lichess account's games, and remember it
+    #[arg(long, value_name = "USER", value_parser = values::name)]
+    lichess: Vec<String>,
+    /// Fetch this Chess.com account's games, and remember it
+    #[arg(long, value_name = "USER", value_parser = values::name)]
+    chesscom: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct SyncArguments {
+    /// Leave out games before this day, month or year
+    #[arg(long, value_parser = values::first_day, value_name = "DATE")]
+    since: Option<Date>,
+    /// Stop remembering the accounts named; their games stay
+    #[arg(long, conflicts_with = "since")]
+    forget: bool,
+    #[command(flatten)]
+    accounts: Accounts,
+}
+
+impl Accounts {
+    pub fn named(&self, since: Option<Date>) -> Vec<Account> {
+        let from = since
+            .and_then(|day| Offset::UTC.to_timestamp(day.into()).ok())
+            .map_or(0, |start| start.as_millisecond());
+        let sites = [(Site::Lichess, &self.lichess), (Site::Chesscom, &self.chesscom)];
+        sites
+            .into_iter()
+            .flat_map(|(site, names)| names.iter().map(move |name| Account::new(site, name, from)))
+            .collect()
+    }
+}
+
+/// What came of one account.
+pub struct Synced {
+    pub counts: GameCounts,
+    pub failure: Option<tabiya_app::Error>,
+}
+
+pub fn run(context: &Context, arguments: &SyncArguments) -> anyhow::Result<ExitCode> {
+    let mut library = Library::open(&context.data()?)?;
+    let named = arguments.accounts.named(arguments.since);
+    if arguments.forget {
+        anyhow::ensure!(
+            !named.is_empty(),
+            "name the account to forget with --lichess USER or --chesscom USER"
+        );
+        named.iter().try_for_each(|account| library.forget_account(account))?;
+        context.print(&json!({ "forgotten": named.len() }), || {
+            format!("Forgot {}.\n", render::count(named.len(), "account"))
+        })?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let together: Vec<_> = named.iter().map(|account| account.name.clone()).collect();
+    let accounts = if named.is_empty() { library.accounts()? } else { named };
+    anyhow::ensure!(
+        !accounts.is_empty(),
+        "no account is known yet; give --lichess USER or --chesscom USER"
+    );
+    // Fetching everyone's games does not change whose turn it is to be coached.
+    let latest = library.players()?.into_iter().next().filter(|_| together.is_empty());
+
+    let (mut results, mut text, mut code) = (Vec::new(), String::new(), ExitCode::SUCCESS);
+    for account in &accounts {
+        let player = tabiya_app::player_of(
+            &library,
+            &[&together[..], std::slice::from_ref(&account.name)].concat(),
+        )?;
+        let synced = fetch(context, &mut library, account, &player)?;
+        latest.iter().try_for_each(|player| library.remember_player(player))?;
+        let Some(Synced { counts, failure }) = synced else { return Ok(INTERRUPTED.into()) };
+        if let Some(failure) = &failure {
+            complain("error", explain(failure, &counts));
+            code = ExitCode::FAILURE;
+        }
+        if failure.is_none() || counts.read > 0 {
+            text += &format!(
+                "{}: {}\n",
+                account.site,
+                render::imported(&[&account.name].into_iter().collect(), &counts)
+            );
+        }
+        results.push(json!({ "site": account.site, "account": account.name, "games": counts, "error": failure.map(|error| error.to_string()) }));
+    }
+    context.print(&json!({ "accounts": results }), || text)?;
+    Ok(code)
+}
+
+/// Gives `None` on Ctrl-C.
+pub fn fetch(
+    context: &Context,
+    library: &mut Library,
+    account: &Account,
+    player: &Player,
+) -> anyhow::Result<Option<Synced>> {
+    let chesscom = tabiya_chesscom::Client::new(tabiya_chesscom::Settings::from_env())?;
+    let sites = Sites::new(context.lichess()?, chesscom);
+    let (mut counts, mut status, started) =
+        (GameCounts::default(), StatusLine::new(context), Instant::now());
+    let heading = format!("Fetching the games of {} from {}", account.name, account.site);
+    context.note(format_args!("{heading}."));
+    let show = |counts: &GameCounts| {
+        status.show(|| format!("{} games | {}", counts.read, render::span(started.elapsed())))
+    };
+    let download = sites.sync(library, (account, player), context::now()?, &mut counts, show);
+    let ending = context::runtime()?.block_on(context::until_ctrl_c(download));
+    drop(status);
+    warn_of(&counts.errors);
+    Ok(ending.map(|result| Synced { counts, failure: result.err() }))
+}
+
+pub fn explain(failure: &tabiya_app::Error, counts: &GameCounts) -> String {
+    let advice = if counts.read > 0 {
+        "; the games so far are stored, and the same command fetches the rest"
+    } else {
+        ""
+    };
+    format!("{failure}{advice}")
+}

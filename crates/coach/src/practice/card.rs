@@ -1,0 +1,56 @@
+//! A weakness as something to practise.
+
+use serde::{Deserialize, Serialize};
+use tabiya_analysis::{Comparison, EngineIdentity};
+use tabiya_board::{Move, PositionKey};
+
+use super::{Exercise, Objective};
+use crate::{Explanation, Policy, Theme, Weakness};
+
+/// An exercise, and the mistake that it is to mend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ChessCard))]
+#[non_exhaustive]
+pub struct Card {
+    /// What is asked.
+    pub exercise: Exercise,
+    /// The best move.
+    pub answer: Move,
+    /// The move that the player chose instead.
+    pub mistake: Move,
+    /// What goes wrong after it.
+    pub themes: Vec<Theme>,
+    /// The tactic behind that.
+    pub explanation: Option<Explanation>,
+    /// Whether a deeper search may still overturn it.
+    pub provisional: bool,
+}
+
+impl Card {
+    /// `None` if the weakness has no best move.
+    pub fn new(weakness: &Weakness, policy: &Policy, engine: &EngineIdentity) -> Option<Self> {
+        let Weakness { example, verdict, .. } = weakness;
+        let Comparison { best, played, confidence, .. } = &verdict.comparison;
+        let exercise = Exercise {
+            known: vec![played.clone()],
+            confidence: *confidence,
+            objective: Objective::of(&verdict.themes),
+            // Under the lenient rule for the first moves, the habit itself would pass.
+            opening: policy.opening.filter(|_| !(policy.habits && weakness.games.len() > 1)),
+            ..Exercise::new(example.position.clone(), best.clone(), policy, engine)
+        };
+        Some(Self {
+            exercise,
+            answer: best.first_move()?,
+            mistake: example.played,
+            themes: verdict.themes.clone(),
+            explanation: verdict.explain(example.position.board()),
+            provisional: !verdict.is_final,
+        })
+    }
+
+    /// What makes two cards the same one: position, objective and answer.
+    pub fn identity(&self) -> (PositionKey, Objective, Move) {
+        (self.exercise.position.key(), self.exercise.objective, self.answer)
+    }
+}

@@ -1,0 +1,58 @@
+//! What can go wrong with a request.
+
+use std::time::Duration;
+
+/// Why Lichess gave no answer. No message holds the token.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request needs a token, and there is none.
+    #[error(
+        "Lichess needs a token for this: make one, with no scopes, at {TOKEN_PAGE} and set LICHESS_TOKEN"
+    )]
+    NoToken,
+    /// The token is malformed, expired, or lacks a scope.
+    #[error("LICHESS_TOKEN is not accepted: make a new token at {TOKEN_PAGE}")]
+    BadToken,
+    /// Lichess says that there is no such thing.
+    #[error("Lichess has no {0}")]
+    NotFound(String),
+    /// Lichess, or something in front of it, turned the request away.
+    #[error("the request to Lichess was refused with status {status}{}", reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default())]
+    Refused {
+        /// The HTTP status.
+        status: u16,
+        /// The start of the reply, unless it was a web page.
+        reason: Option<String>,
+    },
+    /// The limit on requests still applies after several pauses.
+    #[error("Lichess still limits requests after several pauses; try again in some hours")]
+    RateLimited,
+    /// Nothing arrived for this long.
+    #[error("Lichess sent nothing for {0:.0?}")]
+    Idle(Duration),
+    /// The connection could not be made, or broke.
+    #[error("the connection to Lichess failed: {0}")]
+    Connection(String),
+    /// The reply is not what the API describes.
+    #[error("Lichess sent a reply that cannot be read: {0}")]
+    Malformed(String),
+    /// A name, an id or an address cannot be put in a request.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+const TOKEN_PAGE: &str = "https://lichess.org/account/oauth/token";
+
+impl Error {
+    /// Whether the same request may well work a moment later.
+    pub fn is_transient(&self) -> bool {
+        matches!(self, Self::Idle(_) | Self::Connection(_) | Self::Refused { status: 500.., .. })
+    }
+
+    pub(super) fn connection(error: reqwest::Error) -> Self {
+        let causes =
+            std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+        Self::Connection(causes.last().map(ToString::to_string).unwrap_or_default())
+    }
+}

@@ -1,0 +1,106 @@
+//! Games and studies.
+
+use reqwest::{Method, header};
+use serde::Deserialize;
+
+use super::{
+    Client, Error, Request,
+    body::{Body, parse},
+    checked,
+};
+
+/// The earliest `since` that Lichess takes.
+const EPOCH: i64 = 1_356_998_400_070;
+const PGN: &str = "application/x-chess-pgn";
+
+/// One line of a game export.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExportedGame {
+    /// When it began, in milliseconds since 1970. That is what `since` compares.
+    pub created_at: i64,
+    /// False while it is being played.
+    pub is_finished: bool,
+    /// The text for [`parse_game`](crate::parse_game).
+    pub json: String,
+}
+
+/// Games as they arrive. The client sends nothing else until this is dropped.
+pub struct GameStream(Body);
+
+/// Which study to export.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Study<'s> {
+    /// All chapters of the study with this id.
+    Whole(&'s str),
+    /// A study's id and a chapter's.
+    Chapter(&'s str, &'s str),
+    /// All the studies of an account.
+    By(&'s str),
+}
+
+impl Client {
+    /// An account's games that began at `since` milliseconds or later, oldest first, unfinished ones included.
+    ///
+    /// To miss none, ask next time from the first unfinished game. The server may repeat a game.
+    pub async fn games(&self, account: &str, since: i64) -> Result<GameStream, Error> {
+        let path = ["api", "games", "user", checked(account, "account")?];
+        let mut query = vec![("since", since.max(EPOCH).to_string()), ("sort", "dateAsc".into())];
+        query.extend(["ongoing", "clocks", "evals"].map(|flag| (flag, "true".into())));
+        let request =
+            Request::get(&path, &query, "application/x-ndjson", format!("account {account:?}"));
+        self.fetch(&request, |body| async { Ok(GameStream(body)) }).await
+    }
+
+    /// A study as PGN, one game for each chapter, with its `Orientation`.
+    pub async fn study(&self, study: Study<'_>) -> Result<Vec<u8>, Error> {
+        let rest = match study {
+            Study::Whole(id) => format!("{}.pgn", checked(id, "study")?),
+            Study::Chapter(id, chapter) => {
+                format!("{}/{}.pgn", checked(id, "study")?, checked(chapter, "chapter")?)
+            }
+            Study::By(account) => format!("by/{}/export.pgn", checked(account, "account")?),
+        };
+        let (path, query) = (
+            ["api", "study"].into_iter().chain(rest.split('/')).collect::<Vec<_>>(),
+            [("orientation", "true".into())],
+        );
+        self.fetch(&Request::get(&path, &query, PGN, format!("study at {rest}")), Body::all).await
+    }
+
+    /// A study's `Last-Modified` header: a cheap way to see whether it has changed.
+    pub async fn study_last_modified(&self, id: &str) -> Result<Option<String>, Error> {
+        let path = ["api", "study", &format!("{}.pgn", checked(id, "study")?)];
+        let request =
+            Request { method: Method::HEAD, ..Request::get(&path, &[], PGN, "such study") };
+        let read = |body: Body| async move {
+            Ok(body
+                .response
+                .headers()
+                .get(header::LAST_MODIFIED)
+                .and_then(|value| Some(value.to_str().ok()?.into())))
+        };
+        self.fetch(&request, read).await
+    }
+}
+
+impl GameStream {
+    /// The next game, or `None` after the last.
+    pub async fn next(&mut self) -> Result<Option<ExportedGame>, Error> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Heading {
+            created_at: i64,
+            status: String,
+        }
+        let Some(line) = self.0.line().await? else { return Ok(None) };
+        let Heading { created_at, status } = parse(&line)?;
+        let is_finished = status != "created" && status != "started";
+        Ok(Some(ExportedGame {
+            created_at,
+            is_finished,
+            json: String::from_utf8_lossy(&line).into(),
+        }))
+    }
+}

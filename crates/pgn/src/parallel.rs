@@ -1,0 +1,129 @@
+//! Reading a large stream on all cores.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Read},
+    num::NonZero,
+    panic::resume_unwind,
+    sync::{Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
+};
+
+use crate::{
+    Error, ErrorKind, Game, Reader,
+    chunks::{Piece, pieces},
+    from_utf16_if_needed,
+};
+
+/// Faults beyond this many are counted but not listed.
+const MAX_ERRORS: usize = 10_000;
+
+/// What a stream held, besides its good games.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Tally {
+    /// All games, good or not.
+    pub games: u64,
+    /// The faults of the first 10,000 bad games, in order. Other variants are passed over.
+    pub errors: Vec<Error>,
+    lines: u64,
+}
+
+/// Hands each game's main line to `each`, in no fixed order, and returns the state of each thread.
+///
+/// If the input fails, the games read so far have been handed over and the failure is returned.
+pub fn read_in_parallel<S: Default + Send>(
+    input: impl Read + Send,
+    each: impl Fn(&mut S, Game) + Sync,
+) -> io::Result<(Vec<S>, Tally)> {
+    let input = from_utf16_if_needed(input)?;
+    let threads = thread::available_parallelism().map_or(1, NonZero::get);
+    let (sender, receiver) = mpsc::sync_channel::<(usize, Vec<u8>)>(2 * threads);
+    let (receiver, ledger) = (Mutex::new(receiver), Mutex::new(Ledger::default()));
+    let work = || {
+        let mut state = S::default();
+        let next_piece = || lock(&receiver).recv();
+        while let Ok((index, text)) = next_piece() {
+            let lines = memchr::memchr_iter(b'\n', &text).count() as u64;
+            let tally = Tally { lines, ..read(&text[..], &mut state, &each) };
+            lock(&ledger).add(index, tally);
+        }
+        state
+    };
+    let states = thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        let mut own = S::default();
+        for (index, piece) in pieces(input).enumerate() {
+            match piece {
+                Piece::Games(text) => drop(sender.send((index, text))),
+                Piece::Rest(rest) => {
+                    let tally = read(rest, &mut own, &each);
+                    lock(&ledger).add(index, tally);
+                }
+            }
+        }
+        drop(sender);
+        workers
+            .into_iter()
+            .map(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            .chain([own])
+            .collect()
+    });
+    let tally = ledger.into_inner().unwrap_or_else(PoisonError::into_inner).whole;
+    match tally.errors.iter().find(|error| matches!(error.kind, ErrorKind::Io(_))) {
+        Some(failure) => Err(io::Error::other(failure.to_string())),
+        None => Ok((states, tally)),
+    }
+}
+
+fn read<S>(text: impl Read + Send, state: &mut S, each: &impl Fn(&mut S, Game)) -> Tally {
+    let mut tally = Tally::default();
+    for game in Reader::new(text).main_lines_only() {
+        tally.games += 1;
+        match game {
+            Ok(game) => each(state, game),
+            Err(error) => tally.note(error),
+        }
+    }
+    tally
+}
+
+impl Tally {
+    fn note(&mut self, error: Error) {
+        match error.kind {
+            ErrorKind::Variant { .. } => {}
+            ErrorKind::Io(_) => self.errors.push(error),
+            _ => self.errors.extend((self.errors.len() < MAX_ERRORS).then_some(error)),
+        }
+    }
+}
+
+/// Adds up the pieces in order, since a piece's games and lines count from its own start.
+#[derive(Default)]
+struct Ledger {
+    whole: Tally,
+    next: usize,
+    early: BTreeMap<usize, Tally>,
+}
+
+impl Ledger {
+    fn add(&mut self, index: usize, tally: Tally) {
+        self.early.insert(index, tally);
+        while let Some(Tally { games, errors, lines }) = self.early.remove(&self.next) {
+            for error in errors {
+                self.whole.note(Error {
+                    game: error.game + self.whole.games,
+                    line: error.line + self.whole.lines,
+                    ..error
+                });
+            }
+            self.whole.games += games;
+            self.whole.lines += lines;
+            self.next += 1;
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,51 @@
+//! The motifs that the coach names, against the theme tags of Lichess puzzles.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, ensure};
+use tabiya_board::{Board, Move};
+use tabiya_coach::Motif;
+
+const TAGS: [(Motif, &str); 7] = [
+    (Motif::HangingPiece, "hangingPiece"),
+    (Motif::Fork, "fork"),
+    (Motif::Pin, "pin"),
+    (Motif::Skewer, "skewer"),
+    (Motif::DiscoveredAttack, "discoveredAttack"),
+    (Motif::BackRankMate, "backRankMate"),
+    (Motif::TrappedPiece, "trappedPiece"),
+];
+
+/// The patterns are tuned on the odd rows. The even ones are held out, and only they decide.
+pub fn run(shared: &Path, tuning: bool) -> anyhow::Result<()> {
+    let table = fs::read_to_string(shared.join("data/epd/lichess-puzzles.csv"))?;
+    let mut puzzles = Vec::new();
+    for row in table.lines().skip(if tuning { 1 } else { 2 }).step_by(2) {
+        let cells: Vec<_> = row.split(',').collect();
+        let line = cells[2].split(' ').map(str::parse).collect::<Result<Vec<Move>, _>>()?;
+        let found = Motif::allowed_by(&Board::from_fen(cells[1])?, &line);
+        puzzles.push((row, found, *cells.get(7).context("a puzzle has no themes")?));
+    }
+    let mut well_recalled = 0;
+    for (motif, tag) in TAGS {
+        let (mut named, mut tagged, mut both) = (0.0, 0.0, 0.0);
+        for (row, found, tags) in &puzzles {
+            let (is_named, is_tagged) =
+                (found.contains(&motif), tags.split(' ').any(|theme| theme == tag));
+            named += f64::from(is_named);
+            tagged += f64::from(is_tagged);
+            both += f64::from(is_named && is_tagged);
+            if tuning && is_named != is_tagged {
+                eprintln!("{tag} {}: {row}", if is_named { "named wrongly" } else { "missed" });
+            }
+        }
+        let (precision, recall) = (100.0 * both / named, 100.0 * both / tagged);
+        println!(
+            "{motif:<18} precision {precision:3.0}% of {named:3}, recall {recall:3.0}% of {tagged:3}"
+        );
+        ensure!(tuning || precision >= 85.0, "too many wrong explanations");
+        well_recalled += usize::from(recall >= 50.0);
+    }
+    ensure!(well_recalled >= 4, "too few explanations");
+    Ok(())
+}
