@@ -17,7 +17,8 @@ impl Board {
     pub fn parse_typed(&self, text: &str) -> Result<Move, MoveError> {
         let unnumbered = text.trim().trim_start_matches(|symbol: char| symbol.is_ascii_digit());
         let rest = if unnumbered.starts_with(['.', '…']) { unnumbered } else { text };
-        let exact: String = rest.trim_start_matches(['.', '…']).split_whitespace().collect();
+        let text = rest.trim_start_matches(['.', '…']).trim();
+        let exact: String = text.split_whitespace().collect();
         let small = exact.to_ascii_lowercase().replace("e.p.", "");
         let mut capital = small.clone();
         capital.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
@@ -36,7 +37,7 @@ impl Board {
                 Err(_) => {}
             }
         }
-        Err(kind.of(text.trim()))
+        Err(kind.of(text))
     }
 }
 
@@ -46,7 +47,7 @@ mod tests {
 
     #[test]
     fn each_spelling_means_one_move() {
-        let board = Board::from_fen("7k/4P3/8/3p4/4P3/2n5/1P1B4/N1N1K2R w K - 0 1").unwrap();
+        let board = Board::from_fen("6k1/4P3/8/3p4/4P3/2n5/1P1B4/N1N1K2R w K - 0 1").unwrap();
         let cases = "0-0=e1g1 o-o=e1g1 exd5=e4d5 ED5=e4d5 e8=e7e8q E7E8N=e7e8n bxc3=b2c3 Bxc3=d2c3 be3=d2e3 b4=b2b4 B4=b2b4 12...ne2=c1e2";
         for (typed, meant) in
             cases.split(' ').filter_map(|case| case.split_once('=')).chain([("e8=q", "e7e8q")])

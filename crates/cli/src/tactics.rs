@@ -104,13 +104,13 @@ fn describe(position: &Position, sacrifice: &Sacrifice) -> String {
         sacrifice;
     let board = position.board();
     let after = |reply: &[_]| short_line(board, &[&[*offer], reply].concat());
-    let kind = if *is_trap { "a trap" } else { "a sacrifice" };
+    let kind = if *is_trap { " as a trap" } else { "" };
     let cost = if loss.get() < 0.05 {
         "as good as any move".into()
     } else {
         format!("{loss:.1} points behind the best move")
     };
-    let title = format!("{}: {kind} of the {}", after(&[]), format!("{piece:?}").to_lowercase());
+    let title = format!("{} offers the {}{kind}.", after(&[]), format!("{piece:?}").to_lowercase());
     let mut paragraphs = vec![
         format!("It scores {}, {cost}.", evaluation.score),
         format!("Best defence: {}", after(&best_defence.line)),

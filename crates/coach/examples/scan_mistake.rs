@@ -1,4 +1,4 @@
-//! Shows that 5. a3, in the position of Légal's mate, misses an offer of the knight.
+//! Shows that 7. a3, in a French Defence, misses the classic offer of a bishop on h7.
 
 use tabiya_board::Position;
 use tabiya_coach::{Decision, Policy, analyze_decisions, scan_mistake};
@@ -6,7 +6,7 @@ use tabiya_search::{BuiltinEngine, Options};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut position = Position::default();
-    for san in "e4 e5 Bc4 d6 Nc3 g6 Nf3 Bg4".split(' ') {
+    for san in "e4 e6 d4 d5 Nc3 Nf6 e5 Nfd7 Nf3 Bb4 Bd3 O-O".split(' ') {
         position.play_san(san)?;
     }
     let decision = Decision { played: position.board().parse_san("a3")?, position };

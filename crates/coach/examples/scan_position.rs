@@ -1,4 +1,4 @@
-//! Lists the sound sacrifices after some moves: `scan_position e4 e5 Nf3 d6 Bc4 Bg4 Nc3 g6`.
+//! Lists the sound sacrifices after some moves: `scan_position e4 e6 d4 d5 Nc3 Nf6 e5 Nfd7 Nf3 Bb4 Bd3 O-O`.
 
 use tabiya_board::Position;
 use tabiya_search::{BuiltinEngine, Options};

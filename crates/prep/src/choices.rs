@@ -57,7 +57,7 @@ pub(crate) struct Reply {
 pub(crate) struct Chooser<'s> {
     sources: Sources<'s>,
     settings: &'s Settings,
-    own_moves: Memo<PositionKey, (Move, Basis)>,
+    own_moves: Memo<(PositionKey, bool), (Move, Basis)>,
     replies: Memo<(PositionKey, Book), Vec<Reply>>,
 }
 
@@ -74,15 +74,13 @@ impl<'s> Chooser<'s> {
     /// The position must have a legal move.
     pub(crate) async fn own_move(&self, board: &Board, book: Book) -> Result<(Move, Basis), Error> {
         let practical = self.settings.practical && book != Book::Engine;
-        let popular = if practical { self.in_database(board).await? } else { None };
-        match popular {
-            Some(popular) => self.practical_move(board, &popular).await,
-            None => {
-                self.own_moves
-                    .get(board.key(), async { Ok(self.search(board, 1).await?.remove(0)) })
-                    .await
+        let choose = async {
+            match if practical { self.in_database(board).await? } else { None } {
+                Some(popular) => self.practical_move(board, &popular).await,
+                None => Ok(self.search(board, 1).await?.remove(0)),
             }
-        }
+        };
+        self.own_moves.get((board.key(), practical), choose).await
     }
 
     pub(crate) async fn replies(&self, board: &Board, book: Book) -> Result<Vec<Reply>, Error> {

@@ -38,6 +38,8 @@ enum Part {
     Calibration,
     /// Precision and recall of the motifs, on held-out puzzles
     Motifs,
+    /// The same on the engine's lines instead of the solutions
+    MotifsSearched,
     /// The speed of indexing a month of games, and of a query
     Explorer,
     /// A preparation on one engine and on two, and its repetition
@@ -56,8 +58,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         "{} has no test data; see --shared",
         arguments.shared.display()
     );
-    if matches!(arguments.parts[..], [Part::Motifs]) {
-        return motifs::run(&arguments.shared, arguments.tuning);
+    // These need no binaries.
+    if let [part @ (Part::Motifs | Part::MotifsSearched)] = arguments.parts[..] {
+        return motifs::run(
+            &arguments.shared,
+            arguments.tuning,
+            matches!(part, Part::MotifsSearched),
+        );
     }
     let places = Places { shared: arguments.shared.clone(), binaries: crate::cargo::build()? };
     let all = <Part as clap::ValueEnum>::value_variants();
@@ -74,7 +81,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             Part::Calibration => engine::calibration(&places),
             Part::Explorer => prep::explorer(&places),
             Part::Prep => prep::scaling(&places),
-            Part::Motifs => motifs::run(&places.shared, arguments.tuning),
+            Part::Motifs => motifs::run(&places.shared, arguments.tuning, false),
+            Part::MotifsSearched => motifs::run(&places.shared, arguments.tuning, true),
         }?;
     }
     Ok(())

@@ -30,6 +30,8 @@ pub fn optimize(library: &Library, player: &Player, log: Option<&Path>) -> Resul
 }
 
 fn parse_log(text: &str) -> Result<Vec<Vec<Review>>, String> {
+    // The CSV reader miscounts lines that end in CRLF.
+    let text = text.replace("\r\n", "\n");
     // Spreadsheets in many countries part their columns otherwise.
     let header = text.trim_start().lines().next().unwrap_or_default();
     let delimiter =
@@ -61,7 +63,9 @@ fn parse_log(text: &str) -> Result<Vec<Vec<Review>>, String> {
             "2" => Rating::Hard,
             "3" => Rating::Good,
             "4" => Rating::Easy,
-            _ => return Err(format!("line {line}: the rating {rating:.40?} is not 1, 2, 3 or 4")),
+            _ => {
+                return Err(format!("line {line}: the rating \"{rating:.40}\" is not 1, 2, 3 or 4"));
+            }
         };
         let at = time.parse().ok().or_else(|| Timestamp::from_millisecond(time.parse().ok()?).ok());
         let at = at.ok_or_else(|| {

@@ -157,7 +157,8 @@ fn hinted_suspended_kept_and_overturned_cards_are_not_asked() {
     desk.record(1, Action::Suspend, DAY);
     let kept = &desk.lessons[2].card;
     desk.library.set_kept(&desk.player, (kept.identity().0, kept.mistake), true, 0).unwrap();
-    desk.lessons.remove(3);
+    // The analysis reports neither a kept move nor an overturned one.
+    desk.lessons.drain(2..4);
     assert_eq!(desk.plan(2 * DAY + 3_599, |_| {}).1, [8]);
     assert_eq!(desk.plan(2 * DAY + 3_600, |_| {}).1, [12, 8]);
 }

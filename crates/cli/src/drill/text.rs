@@ -96,7 +96,11 @@ pub fn reply(board: &Board, reply: &Reply) -> String {
         lines.push(format!("{label}: {} ({score})", short_line(board, &reply.answer_line)));
     }
     if reply.answer != reply.best_line.first().copied() {
-        let label = if reply.grade == Grade::Incorrect { "Better" } else { "Best" };
+        let label = if reply.grade == Grade::Incorrect && reply.answer.is_some() {
+            "Better"
+        } else {
+            "Best"
+        };
         lines.push(format!(
             "{label}: {} ({})",
             short_line(board, &reply.best_line),

@@ -77,6 +77,8 @@ pub fn lines(given: &PrepArguments, config: Option<&Path>) -> Result<Vec<PrepArg
         .iter()
         .map(|(name, table)| Ok((name, layer(table, None)?)))
         .collect::<Result<BTreeMap<_, _>, String>>()?;
+    let mut lines =
+        lines.iter().map(|table| layer(table, Some(&LINE_KEYS))).collect::<Result<Vec<_>, _>>()?;
     if let Some(name) = shared.clone().under(&typed).parse()?.profile {
         let known = || suggestion(&name, profiles.keys().map(|name| name.as_str()));
         shared = shared.under(
@@ -85,8 +87,6 @@ pub fn lines(given: &PrepArguments, config: Option<&Path>) -> Result<Vec<PrepArg
                 .ok_or_else(|| format!("{} has no profile {name:?}{}", path.display(), known()))?,
         );
     }
-    let mut lines =
-        lines.iter().map(|table| layer(table, Some(&LINE_KEYS))).collect::<Result<Vec<_>, _>>()?;
     if lines.is_empty() || given.moves.is_some() || given.fen.is_some() {
         lines = vec![Layer::default()];
     }

@@ -15,6 +15,8 @@ pub(super) struct Combination {
     moves: Vec<Move>,
     /// The board before each move, and the last one.
     boards: Vec<Board>,
+    /// Whether the first move alone brings the gain, rather than taking something back.
+    gains_at_once: bool,
 }
 
 impl Combination {
@@ -37,7 +39,12 @@ impl Combination {
                     || boards.get(end + 3).is_some_and(is_ahead))
         };
         let end = ends().find(|&end| boards[end].is_checkmate()).or_else(|| ends().find(stands))?;
-        Some(Self { us, moves: line[from..end].to_vec(), boards: boards[from..=end].to_vec() })
+        Some(Self {
+            us,
+            moves: line[from..end].to_vec(),
+            boards: boards[from..=end].to_vec(),
+            gains_at_once: is_ahead(&boards[from + 1]),
+        })
     }
 
     pub(super) fn motifs(&self) -> Vec<Motif> {
@@ -71,7 +78,8 @@ impl Combination {
 
     fn takes_hanging_piece(&self) -> bool {
         let target = self.moves[0].to;
-        worth(&self.boards[0], target) > 1
+        self.gains_at_once
+            && worth(&self.boards[0], target) > 1
             && self.boards[1].attackers(target, !self.us).next().is_none()
     }
 

@@ -254,7 +254,7 @@ fn a_level_offer_counts_however_much_better_the_best_move_is() {
         )
     });
     let scan = block_on(scan_position(&engine, &position, [1, 2])).unwrap();
-    assert_eq!(json!(scan.candidates), json!(["c4a6", "c4e6", "c4f7"]));
+    assert_eq!(json!(scan.candidates), json!(["b1a3", "c4a6", "c4e6", "c4f7"]));
     assert_eq!(findings(&scan), json!([["c4f7", "bishop", false, ["e8f7", "d1h5"]]]));
     assert_eq!(scan.sacrifices[0].advantage_given_up_cp, Some(400));
 }
