@@ -2,7 +2,7 @@
 
 use std::{
     sync::{Mutex, OnceLock, PoisonError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use tabiya_analysis::Evaluation;
@@ -11,6 +11,8 @@ use tabiya_store::Cache;
 
 /// The cloud is there to save time, so no search waits longer for it.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// How long it is then left alone. It may be slow, or the throttle may be holding requests back.
+const REST: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub(crate) struct Cloud {
@@ -18,6 +20,7 @@ pub(crate) struct Cloud {
     pub(crate) client: Option<tabiya_lichess::Client>,
     /// After a failure nothing more is asked.
     pub(crate) failure: OnceLock<tabiya_lichess::Error>,
+    last_timeout: Mutex<Option<Instant>>,
 }
 
 impl Cloud {
@@ -32,7 +35,11 @@ impl Cloud {
         if let Ok(Some(lines)) = cache().reply(&request) {
             return lines;
         }
-        let Some(client) = self.client.as_ref().filter(|_| self.failure.get().is_none()) else {
+        let last_timeout = || self.last_timeout.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_resting = last_timeout().is_some_and(|at| at.elapsed() < REST);
+        let Some(client) =
+            self.client.as_ref().filter(|_| self.failure.get().is_none() && !is_resting)
+        else {
             return Vec::new();
         };
         match tokio::time::timeout(PATIENCE, client.cloud_evaluations(position.board())).await {
@@ -41,7 +48,7 @@ impl Cloud {
                 return lines;
             }
             Ok(Err(error)) => drop(self.failure.set(error)),
-            Err(_) => drop(self.failure.set(tabiya_lichess::Error::Idle(PATIENCE))),
+            Err(_) => *last_timeout() = Some(Instant::now()),
         }
         Vec::new()
     }

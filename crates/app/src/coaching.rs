@@ -118,6 +118,10 @@ impl<'l> Coaching<'l> {
         &self.engine
     }
 
+    pub(crate) fn has_settled(&self, card: &Card) -> bool {
+        self.planner.has_settled(card.exercise.position.key(), card.mistake)
+    }
+
     /// Habits and one-offs together, costliest first.
     pub(crate) fn mistakes(&self) -> Vec<Weakness> {
         let Ranking { mut weaknesses, one_offs, .. } = self.planner.ranking();
@@ -143,11 +147,7 @@ impl<'l> Coaching<'l> {
             let recurrence =
                 if found.status == Status::Active && found.reached_games > 1 { 1.0 } else { 0.1 };
             let card = Card::new(&found, self.planner.policy(), &self.engine)?;
-            Some(Lesson {
-                card,
-                gain: plays * recurrence * found.loss.get(),
-                games: found.games.len(),
-            })
+            Some(Lesson { card, gain: plays * recurrence * found.loss.get() })
         };
         let mut lessons: Vec<_> = self.mistakes().into_iter().filter_map(lesson).collect();
         lessons.sort_by(|a, b| b.gain.total_cmp(&a.gain));

@@ -69,6 +69,14 @@ pub enum Error {
     /// Chess.com gave no answer.
     #[error(transparent)]
     Chesscom(#[from] tabiya_chesscom::Error),
+    /// One month of a Chess.com account cannot be had.
+    #[error("the games of {month} are missing, as {cause}")]
+    Archive {
+        /// Such as `2025-03`.
+        month: String,
+        /// Why not.
+        cause: tabiya_chesscom::Error,
+    },
     /// The scheduler refused.
     #[error(transparent)]
     Review(#[from] tabiya_review::Error),

@@ -11,6 +11,9 @@ use tabiya_store::{Cache, Player};
 
 use crate::{Error, import::for_each_game};
 
+/// The most games of one opponent, which are all held in memory.
+const MAX_GAMES: usize = 30_000;
+
 /// Where the local explorer is kept unless another place is given.
 pub fn default_index(data: &Path) -> PathBuf {
     data.join("explorer.index")
@@ -63,11 +66,19 @@ pub struct Opponent {
 impl Opponent {
     /// Reads a file of games in any format that can be imported. Without a name, the file's owner is inferred.
     pub fn read(path: &Path, name: Option<&str>) -> Result<Self, Error> {
-        let mut games = Vec::new();
-        let player: Player = for_each_game(path, name, |mut game| {
-            game.line = game.moves().take(60).collect();
-            games.push(game);
+        let (mut games, wanted) = (Vec::new(), name.into_iter().collect::<Player>());
+        let player = for_each_game(path, name, |mut game| {
+            let plays = |color| game.tags.player(color).is_some_and(|found| wanted.is_named(found));
+            if games.len() <= MAX_GAMES && (name.is_none() || Color::ALL.into_iter().any(plays)) {
+                game.line = game.moves().take(50).collect();
+                games.push(game);
+            }
         })?;
+        if games.len() > MAX_GAMES {
+            let cause =
+                std::io::Error::other("it is past the limit of 30,000 games for one opponent");
+            return Err(Error::Read { path: path.into(), cause });
+        }
         let trees = Color::ALL.map(|color| {
             let mut tree = GameTree::new(player.to_string());
             let theirs = games

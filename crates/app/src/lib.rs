@@ -27,5 +27,5 @@ pub use import::{Fault, GameCounts, import};
 pub use input::{open_input, read_text};
 pub use line::read_line;
 pub use report::{Finding, OpeningRecord, Report};
-pub use sync::{Sites, player_of};
+pub use sync::{SiteClient, player_of};
 pub use tactics::{MissedOffer, MissedOffers};

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp, civil::Date, tz::Offset};
 use tabiya_chesscom::Month;
-use tabiya_store::{Account, Library, Player, Site};
+use tabiya_store::{Account, Library, Player};
 
 use crate::{Error, GameCounts, import::import_json};
 
@@ -13,10 +13,13 @@ const MAX_STALLS: u32 = 2;
 /// Chess.com's archives can be half a day behind, and its months do not end at midnight UTC.
 const ARCHIVE_DELAY: SignedDuration = SignedDuration::from_hours(48);
 
-/// The clients of both sites.
-pub struct Sites {
-    lichess: tabiya_lichess::Client,
-    chesscom: tabiya_chesscom::Client,
+/// The client of an account's site.
+#[non_exhaustive]
+pub enum SiteClient {
+    /// For a Lichess account.
+    Lichess(tabiya_lichess::Client),
+    /// For a Chess.com account.
+    Chesscom(Box<tabiya_chesscom::Client>),
 }
 
 struct Download<'a> {
@@ -27,13 +30,10 @@ struct Download<'a> {
     on_progress: &'a mut dyn FnMut(&GameCounts),
 }
 
-impl Sites {
-    /// Joins two clients.
-    pub fn new(lichess: tabiya_lichess::Client, chesscom: tabiya_chesscom::Client) -> Self {
-        Self { lichess, chesscom }
-    }
-
+impl SiteClient {
     /// Adds an account's new games to a player's and to `counts`, and remembers the account.
+    ///
+    /// If its `from` is 0, a known account keeps the start that it has.
     ///
     /// Games are stored as they come, so after an error or a dropped future the next call carries on.
     pub async fn sync(
@@ -44,21 +44,25 @@ impl Sites {
         counts: &mut GameCounts,
         mut on_progress: impl FnMut(&GameCounts),
     ) -> Result<(), Error> {
-        let known = library
-            .accounts()?
-            .into_iter()
-            .find(|known| known.is(account) && known.from <= account.from);
-        let account = known.unwrap_or_else(|| account.clone());
+        // A later start may cut a first download short, but never leaves a gap in a history that was whole.
+        let carries_on = |known: &Account| {
+            account.from == 0
+                || (known.from <= account.from
+                    && (known.has_caught_up || account.from <= known.next))
+        };
+        let known = library.accounts()?.into_iter().find(|known| known.is(account));
+        let account = known.filter(carries_on).unwrap_or_else(|| account.clone());
         let mut download =
             Download { library, account, player, counts, on_progress: &mut on_progress };
-        if download.account.site == Site::Chesscom {
-            return download.archives(&self.chesscom, now).await;
-        }
+        let client = match self {
+            Self::Lichess(client) => client,
+            Self::Chesscom(client) => return download.archives(client, now).await,
+        };
         let (mut position, mut stalls) =
             (Position { since: download.account.next, unfinished: None }, 0);
         loop {
             let before = position.since;
-            let Some(error) = download.stream(&self.lichess, &mut position).await? else {
+            let Some(error) = download.stream(client, &mut position).await? else {
                 return Ok(());
             };
             stalls = if position.since > before { 0 } else { stalls + 1 };
@@ -112,6 +116,7 @@ impl Download<'_> {
                 Ok(None) => {
                     position.since =
                         latest.map_or(position.since, |latest| latest.saturating_add(1));
+                    self.account.has_caught_up = true;
                     Some(None)
                 }
                 Err(error) => Some(Some(error)),
@@ -127,20 +132,32 @@ impl Download<'_> {
     }
 
     async fn archives(&mut self, client: &tabiya_chesscom::Client, now: i64) -> Result<(), Error> {
+        let mut refusal = None;
         for month in client.months(&self.account.name).await? {
             let Some(end) = end_of(month).filter(|end| end.as_millisecond() > self.account.next)
             else {
                 continue;
             };
             let name = format!("{}-{:02}", month.year, month.month);
-            let archive = client
+            let archive = match client
                 .archive(
                     &self.account.name,
                     month,
                     self.account.tags.get(&name).map(String::as_str),
                 )
-                .await?;
-            if now >= end.as_second() + ARCHIVE_DELAY.as_secs() {
+                .await
+            {
+                // One bad month must not hold back the later ones. The cursor waits at it.
+                Err(
+                    error @ (tabiya_chesscom::Error::Refused(404 | 410 | 500)
+                    | tabiya_chesscom::Error::Malformed(_)),
+                ) => {
+                    refusal.get_or_insert(Error::Archive { month: name, cause: error });
+                    continue;
+                }
+                archive => archive?,
+            };
+            if refusal.is_none() && now >= end.as_second() + ARCHIVE_DELAY.as_secs() {
                 self.account.next = end.as_millisecond();
                 self.account.tags.remove(&name);
             } else if let Some(tag) = archive.as_ref().and_then(|archive| archive.tag.clone()) {
@@ -148,13 +165,21 @@ impl Download<'_> {
             }
             self.store(&archive.map(|archive| archive.games).unwrap_or_default())?;
         }
-        self.store(&[])
+        self.account.has_caught_up = true;
+        self.store(&[])?;
+        refusal.map_or(Ok(()), Err)
     }
 
     /// The games go in before the cursor moves: to fetch one twice is harmless.
     fn store(&mut self, games: &[String]) -> Result<(), Error> {
         let source = format!("{} account {}", self.account.site, self.account.name);
-        import_json(self.library, source.as_ref(), games, self.player, self.counts)?;
+        import_json(
+            self.library,
+            source.as_ref(),
+            games,
+            (self.player, self.account.from / 1_000),
+            self.counts,
+        )?;
         self.library.set_account(&self.account)?;
         (self.on_progress)(self.counts);
         Ok(())

@@ -25,10 +25,11 @@ impl Board {
         let queening = small.trim_end_matches(['+', '#']).to_owned() + "q";
 
         let mut kind = MoveErrorKind::Unreadable;
-        // A capital B that fits no bishop is no reason to move a pawn.
-        let names_bishop = exact.starts_with('B') && exact != exact.to_ascii_uppercase();
+        // Neither `Bb4` nor `bb4` is a way to write the pawn's move, even if no bishop fits.
+        let names_bishop = (exact.starts_with('B') && exact != exact.to_ascii_uppercase())
+            || small.starts_with("bb");
         for reading in
-            [exact, small, capital, queening].iter().take(if names_bishop { 1 } else { 4 })
+            &if names_bishop { vec![capital] } else { vec![exact, small, capital, queening] }
         {
             match self.parse_san(reading) {
                 Ok(mv) => return Ok(mv),
@@ -54,7 +55,7 @@ mod tests {
         {
             assert_eq!(board.parse_typed(typed).unwrap().to_string(), meant, "{typed}");
         }
-        let faults = ["nb3", "nf6", "Bb4", "hello", "é", ""]
+        let faults = ["nb3", "bb4", "Bb4", "hello", "é", ""]
             .map(|typed| board.parse_typed(typed).unwrap_err().kind);
         use MoveErrorKind::{Ambiguous, Illegal, Unreadable};
         assert_eq!(faults, [Ambiguous, Illegal, Illegal, Unreadable, Unreadable, Unreadable]);

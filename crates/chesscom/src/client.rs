@@ -194,6 +194,9 @@ impl Client {
                 Err(Error::Refused(500..) | Error::Connection(_)) if tries < TRIES => {
                     sleep(self.settings.pause / 60 * tries).await
                 }
+                Err(Error::NotFound(_)) if resource != "archives" => {
+                    return Err(Error::Refused(404));
+                }
                 result => return result,
             }
         }

@@ -4,6 +4,7 @@ use std::{
     fmt::Display,
     io::{self, Write},
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use anstyle::AnsiColor;
@@ -26,11 +27,12 @@ pub struct Context {
     pub config: Option<PathBuf>,
     pub json: bool,
     pub quiet: bool,
+    lichess: OnceLock<tabiya_lichess::Client>,
 }
 
 impl Context {
     pub fn new(Global { data, config, json, quiet }: Global) -> Self {
-        Self { data, config, json, quiet }
+        Self { data, config, json, quiet, lichess: OnceLock::new() }
     }
 
     pub fn data(&self) -> anyhow::Result<PathBuf> {
@@ -46,6 +48,7 @@ impl Context {
         given.map_or_else(|| Ok(tabiya_app::default_index(&self.data()?)), |path| Ok(path.into()))
     }
 
+    /// Every caller gets the same throttle.
     pub fn lichess(&self) -> anyhow::Result<tabiya_lichess::Client> {
         let mut settings = tabiya_lichess::Settings::from_env();
         if !self.quiet {
@@ -59,7 +62,8 @@ impl Context {
                 }
             };
         }
-        Ok(tabiya_lichess::Client::new(settings)?)
+        let client = tabiya_lichess::Client::new(settings)?;
+        Ok(self.lichess.get_or_init(|| client).clone())
     }
 
     /// Runs `work` with the chosen engines, which are gone afterwards. Gives `None` on Ctrl-C.

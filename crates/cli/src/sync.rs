@@ -5,7 +5,7 @@ use std::{process::ExitCode, time::Instant};
 use clap::Args;
 use jiff::{civil::Date, tz::Offset};
 use serde_json::json;
-use tabiya_app::{GameCounts, Sites};
+use tabiya_app::{GameCounts, SiteClient};
 use tabiya_store::{Account, Library, Player, Site};
 
 use crate::{
@@ -29,7 +29,7 @@ pub struct Accounts {
 
 #[derive(Args)]
 pub struct SyncArguments {
-    /// Leave out games before this day, month or year
+    /// Start from this day, month or year [default: where the account last started]
     #[arg(long, value_parser = values::first_day, value_name = "DATE")]
     since: Option<Date>,
     /// Stop remembering the accounts named; their games stay
@@ -41,15 +41,19 @@ pub struct SyncArguments {
 
 impl Accounts {
     pub fn named(&self, since: Option<Date>) -> Vec<Account> {
-        let from = since
-            .and_then(|day| Offset::UTC.to_timestamp(day.into()).ok())
-            .map_or(0, |start| start.as_millisecond());
+        let from = start_of(since);
         let sites = [(Site::Lichess, &self.lichess), (Site::Chesscom, &self.chesscom)];
         sites
             .into_iter()
             .flat_map(|(site, names)| names.iter().map(move |name| Account::new(site, name, from)))
             .collect()
     }
+}
+
+/// Milliseconds since 1970; 0 for no day.
+fn start_of(day: Option<Date>) -> i64 {
+    day.and_then(|day| Offset::UTC.to_timestamp(day.into()).ok())
+        .map_or(0, |start| start.as_millisecond().max(1))
 }
 
 /// What came of one account.
@@ -73,7 +77,9 @@ pub fn run(context: &Context, arguments: &SyncArguments) -> anyhow::Result<ExitC
         return Ok(ExitCode::SUCCESS);
     }
     let together: Vec<_> = named.iter().map(|account| account.name.clone()).collect();
-    let accounts = if named.is_empty() { library.accounts()? } else { named };
+    let again = |known: &Account| Account::new(known.site, &known.name, start_of(arguments.since));
+    let accounts =
+        if named.is_empty() { library.accounts()?.iter().map(again).collect() } else { named };
     anyhow::ensure!(
         !accounts.is_empty(),
         "no account is known yet; give --lichess USER or --chesscom USER"
@@ -114,8 +120,12 @@ pub fn fetch(
     account: &Account,
     player: &Player,
 ) -> anyhow::Result<Option<Synced>> {
-    let chesscom = tabiya_chesscom::Client::new(tabiya_chesscom::Settings::from_env())?;
-    let sites = Sites::new(context.lichess()?, chesscom);
+    let client = match account.site {
+        Site::Chesscom => SiteClient::Chesscom(
+            tabiya_chesscom::Client::new(tabiya_chesscom::Settings::from_env())?.into(),
+        ),
+        _ => SiteClient::Lichess(context.lichess()?),
+    };
     let (mut counts, mut status, started) =
         (GameCounts::default(), StatusLine::new(context), Instant::now());
     let heading = format!("Fetching the games of {} from {}", account.name, account.site);
@@ -123,7 +133,7 @@ pub fn fetch(
     let show = |counts: &GameCounts| {
         status.show(|| format!("{} games | {}", counts.read, render::span(started.elapsed())))
     };
-    let download = sites.sync(library, (account, player), context::now()?, &mut counts, show);
+    let download = client.sync(library, (account, player), context::now()?, &mut counts, show);
     let ending = context::runtime()?.block_on(context::until_ctrl_c(download));
     drop(status);
     warn_of(&counts.errors);

@@ -39,7 +39,7 @@ impl<'s> Sources<'s> {
 }
 
 /// The first source that a line has not left.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Book {
     Opponent,
     Database,

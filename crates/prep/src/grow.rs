@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeSet, HashMap, HashSet, hash_map},
+    collections::{BTreeSet, HashMap, HashSet},
 };
 
 use futures_util::{FutureExt, StreamExt, stream::FuturesUnordered};
@@ -62,9 +62,9 @@ struct Growth {
     steps: Vec<Step>,
     /// The steps not yet in the tree, by reach and then in order of discovery.
     waiting: BTreeSet<(Reverse<u64>, usize)>,
-    expanded: HashMap<PositionKey, usize>,
+    /// The step that prepares each position, with the moves left to it and the source of its replies.
+    expanded: HashMap<PositionKey, (usize, u8, Book)>,
     nodes: usize,
-    side: Color,
 }
 
 /// Prepares `side` from `root`. Dropping the future cancels its searches.
@@ -77,13 +77,8 @@ pub async fn grow(
 ) -> Result<Tree, Error> {
     settings.validate()?;
     let chooser = Chooser::new(*sources, settings);
-    let mut growth = Growth {
-        steps: Vec::new(),
-        waiting: BTreeSet::new(),
-        expanded: HashMap::new(),
-        nodes: 0,
-        side,
-    };
+    let mut growth =
+        Growth { steps: Vec::new(), waiting: BTreeSet::new(), expanded: HashMap::new(), nodes: 0 };
     growth.offer(Step {
         reply: None,
         line: Vec::new(),
@@ -173,13 +168,15 @@ impl Growth {
         self.nodes += step.reply.iter().len() + answer.iter().len();
         let (line, reach, depth) =
             (step.line.clone(), step.reach, step.depth - u8::from(answer.is_some()));
-        let next = match self.expanded.entry(after.key()) {
-            hash_map::Entry::Occupied(other) => Next::Transposition(*other.get()),
-            hash_map::Entry::Vacant(_) if replies.is_empty() || after.turn() == self.side => {
-                Next::Steps(first..first)
+        let book = replies.first().map_or(Book::Engine, |reply| reply.book);
+        let next = match self.expanded.get(&after.key()) {
+            // A longer move order, or one that has left the book, cannot stand in for this one.
+            Some(&(other, its_depth, its_book)) if its_depth >= depth && its_book <= book => {
+                Next::Transposition(other)
             }
-            hash_map::Entry::Vacant(slot) => {
-                slot.insert(index);
+            _ if replies.is_empty() => Next::Steps(first..first),
+            _ => {
+                self.expanded.insert(after.key(), (index, depth, book));
                 for reply in replies {
                     let mut board = after.clone();
                     board.play(reply.mv)?;

@@ -256,6 +256,26 @@ fn a_transposition_is_expanded_once() {
 }
 
 #[test]
+fn a_longer_move_order_does_not_cut_a_shorter_one_short() {
+    let book: Script<_> = &[
+        ("Nf3", &[("e6", [90, 0]), ("e5", [10, 0])]),
+        ("Nf3 e6 d3", &[("e5", [50, 0])]),
+        ("Nf3 e5 d4", &[("a6", [50, 0])]),
+        ("Nf3 e5 d4 a6 a3", &[("h6", [50, 0])]),
+    ];
+    let own: Script<_> = &[
+        ("Nf3 e6", &[("d3", 0)]),
+        ("Nf3 e6 d3 e5", &[("d4", 0)]),
+        ("Nf3 e5", &[("d4", 0)]),
+        ("Nf3 e5 d4 a6", &[("a3", 0)]),
+    ];
+    let tree = prepare(&engine(2, own), [None, Some(&games(book, 0))], "Nf3", Color::White, |it| {
+        (it.depth, it.coverage) = (3, 1.0)
+    });
+    assert!(bare(&tree.unwrap()).contains("( e5 d4 a6 a3 h6 "));
+}
+
+#[test]
 fn out_of_book_the_engine_replies_and_the_explorer_is_left_alone() {
     let replies: Script<_> = &[("e4", &[("e5", -30), ("a6", -100), ("f6", -150), ("f5", -400)])];
     let thin = games(&[("e4", &[("c5", [49, 0])])], 0);

@@ -37,6 +37,8 @@ pub struct Account {
     pub from: i64,
     /// All games between `from` and this are in the library.
     pub next: i64,
+    /// Whether a download has ever reached the end.
+    pub has_caught_up: bool,
     /// The `ETag` of each archive that may still change.
     pub tags: BTreeMap<String, String>,
 }
@@ -44,7 +46,14 @@ pub struct Account {
 impl Account {
     /// An account of which nothing is fetched yet.
     pub fn new(site: Site, name: &str, from: i64) -> Self {
-        Self { site, name: name.trim().into(), from, next: from, tags: BTreeMap::new() }
+        Self {
+            site,
+            name: name.trim().into(),
+            from,
+            next: from,
+            has_caught_up: false,
+            tags: BTreeMap::new(),
+        }
     }
 
     /// Whether the two name the same account.

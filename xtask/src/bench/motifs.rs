@@ -62,7 +62,7 @@ pub fn run(shared: &Path, tuning: bool, searched: bool) -> anyhow::Result<()> {
         println!(
             "{motif:<18} precision {precision:3.0}% of {named:3}, recall {recall:3.0}% of {tagged:3}"
         );
-        ensure!(tuning || searched || precision >= 85.0, "too many wrong explanations");
+        ensure!(tuning || precision >= 85.0, "too many wrong explanations");
         well_recalled += usize::from(recall >= 50.0);
     }
     ensure!(well_recalled >= 4, "too few explanations");

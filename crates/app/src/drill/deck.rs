@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tabiya_board::{Move, PositionKey};
-use tabiya_coach::{Card, Grade, Motif, Theme};
+use tabiya_coach::{Card, Motif, Theme};
 use tabiya_store::{Action, Attempt, Event, StoredCard};
 
 /// A mistake that the analysis knows of.
@@ -12,7 +12,6 @@ pub(crate) struct Lesson {
     pub(crate) card: Card,
     /// The points that mending it should save, in recent games.
     pub(crate) gain: f64,
-    pub(crate) games: usize,
 }
 
 /// A lesson and the player's past with it.
@@ -53,10 +52,12 @@ impl Entry {
         self.past.as_ref().is_some_and(StoredCard::is_suspended)
     }
 
-    /// When it was set as an unseen position, and how that went.
-    pub(super) fn test(&self) -> Option<(i64, Grade)> {
+    /// When it was set as an unseen position, and whether it was solved without help.
+    pub(super) fn test(&self) -> Option<(i64, Option<bool>)> {
         self.events().iter().find_map(|event| match event.action {
-            Action::Answer(Attempt { unseen: true, grade, .. }) => Some((event.at, grade)),
+            Action::Answer(Attempt { unseen: true, grade, hinted, .. }) => {
+                Some((event.at, grade.passes().map(|passes| passes && !hinted)))
+            }
             _ => None,
         })
     }
@@ -70,10 +71,13 @@ impl Entry {
 }
 
 /// One entry for each position and objective, so that no two cards contradict each other.
+///
+/// `is_settled` says whether the current analysis has finished with a card's mistake.
 pub(super) fn assemble(
     lessons: Vec<Lesson>,
     stored: Vec<StoredCard>,
     kept: &[(PositionKey, Move)],
+    is_settled: impl Fn(&Card) -> bool,
 ) -> Vec<Entry> {
     let slot_of = |card: &Card| (card.exercise.position.key(), card.exercise.objective);
     // Several wrong moves in one position are one thing to learn.
@@ -91,17 +95,23 @@ pub(super) fn assemble(
     for past in stored {
         let slot = slot_of(&past.card);
         let current = slots.get(&slot).map(|&index| &merged[index]);
-        let is_kept = kept.contains(&(slot.0, past.card.mistake));
+        let pinned = |gain, games| {
+            let mut card = past.card.clone();
+            card.games = games;
+            Lesson { card, gain }
+        };
         let lesson = match current {
-            // A provisional card lasts only while the analysis stands by it.
-            _ if past.card.provisional => {
-                current.filter(|lesson| lesson.card.answer == past.card.answer).cloned()
+            Some(lesson) if lesson.card.answer == past.card.answer => {
+                let is_outdated = past.card.provisional || lesson.card.mistake != past.card.mistake;
+                Some(if is_outdated {
+                    lesson.clone()
+                } else {
+                    pinned(lesson.gain, lesson.card.games)
+                })
             }
-            _ if is_kept => None,
-            Some(lesson) if lesson.card.mistake == past.card.mistake => {
-                Some(Lesson { card: past.card.clone(), ..lesson.clone() })
-            }
-            _ => Some(Lesson { card: past.card.clone(), gain: 0.0, games: 1 }),
+            // The analysis no longer stands by it.
+            _ if past.card.provisional || is_settled(&past.card) => None,
+            _ => Some(pinned(0.0, past.card.games)),
         };
         if let Some(lesson) = lesson.filter(|_| taken.insert(slot)) {
             entries.push(Entry { lesson, past: Some(past) });
@@ -109,5 +119,9 @@ pub(super) fn assemble(
     }
     merged.retain(|lesson| !taken.contains(&slot_of(&lesson.card)));
     entries.extend(merged.into_iter().map(|lesson| Entry { lesson, past: None }));
+    // Where the player has chosen a move on purpose, there is nothing to ask.
+    entries.retain(|entry| {
+        kept.iter().all(|&(position, _)| position != entry.lesson.card.identity().0)
+    });
     entries
 }

@@ -56,7 +56,7 @@ pub struct Drill<'l> {
     plan: Plan,
     standing: Standing,
     /// How things stood before each step, and the event that the step stored.
-    steps: Vec<(Standing, Option<String>)>,
+    steps: Vec<(Standing, Option<Event>)>,
 }
 
 impl<'l> Drill<'l> {
@@ -106,13 +106,7 @@ impl<'l> Drill<'l> {
     /// Names the man to move. The answer that follows cannot count as recall.
     pub fn hint(&mut self, now: i64) -> Result<Hint, Error> {
         let turn = self.turn()?;
-        self.record(&turn, &event(Action::Hint, now))?;
-        // No undo makes a hint unseen.
-        let earlier = self.steps.iter_mut().map(|(standing, _)| standing);
-        for other in earlier.chain([&mut self.standing]).flat_map(|standing| &mut standing.turns) {
-            other.hinted |=
-                other.occasion == turn.occasion && other.lesson.card == turn.lesson.card;
-        }
+        self.expose(&turn, now)?;
         let Exercise { position, best, .. } = &turn.lesson.card.exercise;
         let square = best.first_move().ok_or(Error::NoQuestion)?.from;
         Ok(Hint { piece: position.board().piece_at(square).ok_or(Error::NoQuestion)?.role, square })
@@ -138,7 +132,7 @@ impl<'l> Drill<'l> {
 
         let standing = &mut self.standing;
         let is_card = matches!(turn.occasion, Occasion::Due | Occasion::New | Occasion::Retry);
-        if is_card && turn.occasion != Occasion::Retry {
+        if is_card && turn.occasion != Occasion::Retry && grade != Grade::Inconclusive {
             standing.answered += 1;
             standing.recalled += usize::from(grade.passes() == Some(true) && !turn.hinted);
         }
@@ -167,7 +161,7 @@ impl<'l> Drill<'l> {
             explanation: missed.and_then(|verdict| verdict.explain(exercise.position.board())),
             uncertainty: feedback.uncertainty,
             mistake: (turn.occasion != Occasion::FollowUp).then_some(turn.lesson.card.mistake),
-            games: turn.lesson.games,
+            games: turn.lesson.card.games,
             hinted: turn.hinted,
             comes_again,
             has_follow_up: exercise.position_after(&feedback).is_some(),
@@ -207,12 +201,27 @@ impl<'l> Drill<'l> {
         self.step(Some(&event(Action::Suspend, now))).map(drop)
     }
 
-    /// Takes back the last answer, skip or suspension. Says whether there was one.
-    pub fn undo(&mut self) -> Result<bool, Error> {
-        let Some((before, event_id)) = self.steps.last() else { return Ok(false) };
-        event_id.iter().try_for_each(|id| self.library.retract(id))?;
-        self.standing = before.clone();
-        Ok(self.steps.pop().is_some())
+    /// Takes back the last answer, skip or suspension, and says whether there was one.
+    ///
+    /// An answer has shown the solution, so the next one is treated as hinted.
+    pub fn undo(&mut self, now: i64) -> Result<bool, Error> {
+        let Some((before, event)) = self.steps.last().cloned() else { return Ok(false) };
+        event.iter().try_for_each(|event| self.library.retract(&event.id))?;
+        self.standing = before;
+        self.steps.pop();
+        if event.is_some_and(|event| matches!(event.action, Action::Answer(_))) {
+            self.expose(&self.turn()?, now)?;
+        }
+        Ok(true)
+    }
+
+    /// Drops the cards that have not been begun, and says whether there were any. Misses still come again.
+    pub fn wind_down(&mut self) -> bool {
+        let before = self.standing.turns.len();
+        self.standing.turns.retain(|turn| {
+            turn.hinted || matches!(turn.occasion, Occasion::Retry | Occasion::FollowUp)
+        });
+        self.standing.turns.len() < before
     }
 
     /// Goes on with the analysis that the cards come from, if `engine` made it, until the future is dropped.
@@ -226,7 +235,7 @@ impl<'l> Drill<'l> {
     /// The session so far.
     pub fn summary(&self) -> Result<Summary, Error> {
         let deck = deck_of(self.library, &self.coaching)?;
-        let tests: Vec<_> = deck.iter().filter_map(|entry| entry.test()?.1.passes()).collect();
+        let tests: Vec<_> = deck.iter().filter_map(|entry| entry.test()?.1).collect();
         Ok(Summary {
             answered: self.standing.answered,
             recalled: self.standing.recalled,
@@ -241,6 +250,17 @@ impl<'l> Drill<'l> {
         })
     }
 
+    /// Notes that the player has seen some of the solution, which no undo takes back.
+    fn expose(&mut self, turn: &Turn, now: i64) -> Result<(), Error> {
+        self.record(turn, &event(Action::Hint, now))?;
+        let earlier = self.steps.iter_mut().map(|(standing, _)| standing);
+        for other in earlier.chain([&mut self.standing]).flat_map(|standing| &mut standing.turns) {
+            other.hinted |=
+                other.occasion == turn.occasion && other.lesson.card == turn.lesson.card;
+        }
+        Ok(())
+    }
+
     fn turn(&self) -> Result<Turn, Error> {
         self.standing.turns.front().cloned().ok_or(Error::NoQuestion)
     }
@@ -249,10 +269,7 @@ impl<'l> Drill<'l> {
     fn step(&mut self, event: Option<&Event>) -> Result<Option<State>, Error> {
         let turn = self.turn()?;
         let state = event.map_or(Ok(None), |event| self.record(&turn, event))?;
-        self.steps.push((
-            self.standing.clone(),
-            event.filter(|_| state.is_some()).map(|event| event.id.clone()),
-        ));
+        self.steps.push((self.standing.clone(), event.filter(|_| state.is_some()).cloned()));
         self.standing.turns.pop_front();
         Ok(state)
     }
@@ -265,7 +282,9 @@ impl<'l> Drill<'l> {
 
 fn deck_of(library: &Library, coaching: &Coaching) -> Result<Vec<Entry>, Error> {
     let player = coaching.player();
-    Ok(deck::assemble(coaching.lessons(), library.cards(player)?, &library.kept(player)?))
+    Ok(deck::assemble(coaching.lessons(), library.cards(player)?, &library.kept(player)?, |card| {
+        coaching.has_settled(card)
+    }))
 }
 
 fn event(action: Action, at: i64) -> Event {

@@ -64,7 +64,9 @@ fn parse_log(text: &str) -> Result<Vec<Vec<Review>>, String> {
             "3" => Rating::Good,
             "4" => Rating::Easy,
             _ => {
-                return Err(format!("line {line}: the rating \"{rating:.40}\" is not 1, 2, 3 or 4"));
+                return Err(format!(
+                    "line {line}: the rating \"{rating:.40}\" is not 1, 2, 3 or 4"
+                ));
             }
         };
         let at = time.parse().ok().or_else(|| Timestamp::from_millisecond(time.parse().ok()?).ok());

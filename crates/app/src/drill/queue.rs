@@ -117,7 +117,7 @@ fn most_useful(mut fresh: Vec<&Entry>, count: usize) -> Vec<&Entry> {
     let (mut chosen, mut topics) = (Vec::new(), HashMap::<Option<Topic>, f64>::new());
     while chosen.len() < count {
         let worth = |entry: &Entry| {
-            let was_solved = entry.test().is_some_and(|(_, grade)| grade.passes() == Some(true));
+            let was_solved = entry.test().is_some_and(|(_, solved)| solved == Some(true));
             entry.lesson.gain
                 / (1.0 + topics.get(&entry.topic()).unwrap_or(&0.0) / 3.0)
                 / if was_solved { 10.0 } else { 1.0 }
@@ -145,7 +145,7 @@ fn test_position(deck: &[Entry], fresh: &[&Entry]) -> Option<usize> {
     };
     let known: Vec<_> = deck.iter().filter(is_known).collect();
     fresh.iter().position(|entry| {
-        entry.lesson.games == 1
+        entry.lesson.card.games == 1
             && entry.past.is_none()
             && entry.topic().is_some()
             && known

@@ -31,7 +31,8 @@ fn lesson(line: &str, gain: f64, theme: Option<Theme>) -> Lesson {
         Card::new(&planner.ranking().weaknesses[0], &Policy::default(), &EngineIdentity::new(""))
             .unwrap();
     card.themes = theme.into_iter().collect();
-    Lesson { card, gain, games: 1 }
+    card.games = 1;
+    Lesson { card, gain }
 }
 
 /// Unrelated lessons, with gains from 12 down to 1.
@@ -44,6 +45,7 @@ struct Desk {
     library: Library,
     player: Player,
     lessons: Vec<Lesson>,
+    is_settled: bool,
     _folder: tempfile::TempDir,
 }
 
@@ -54,6 +56,7 @@ impl Desk {
             library: Library::open(folder.path()).unwrap(),
             player: ["me"].into_iter().collect(),
             lessons,
+            is_settled: false,
             _folder: folder,
         }
     }
@@ -80,6 +83,7 @@ impl Desk {
             self.lessons.clone(),
             self.library.cards(&self.player).unwrap(),
             &self.library.kept(&self.player).unwrap(),
+            |_| self.is_settled,
         );
         let (plan, order) = queue::plan(&deck, &options, &self.library.scheduler().unwrap(), now);
         let (gains, occasions) =
@@ -157,10 +161,20 @@ fn hinted_suspended_kept_and_overturned_cards_are_not_asked() {
     desk.record(1, Action::Suspend, DAY);
     let kept = &desk.lessons[2].card;
     desk.library.set_kept(&desk.player, (kept.identity().0, kept.mistake), true, 0).unwrap();
-    // The analysis reports neither a kept move nor an overturned one.
-    desk.lessons.drain(2..4);
+    desk.lessons.remove(3);
     assert_eq!(desk.plan(2 * DAY + 3_599, |_| {}).1, [8]);
     assert_eq!(desk.plan(2 * DAY + 3_600, |_| {}).1, [12, 8]);
+}
+
+#[test]
+fn a_final_card_lasts_until_another_analysis_settles_its_move_otherwise() {
+    let mut desk = Desk::new(dozen(None)[..2].to_vec());
+    desk.pass(0..2, 0);
+    desk.lessons.remove(0);
+    desk.lessons[0].card.answer = "e7e5".parse().unwrap();
+    assert_eq!(desk.plan(2 * DAY, |_| {}).2, [Occasion::Due; 2]);
+    desk.is_settled = true;
+    assert_eq!(desk.plan(2 * DAY, |_| {}).2, [Occasion::New]);
 }
 
 #[test]

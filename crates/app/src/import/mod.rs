@@ -141,7 +141,7 @@ pub(crate) fn import_json(
     library: &mut Library,
     source: &Path,
     games: &[String],
-    player: &Player,
+    (player, since): (&Player, i64),
     counts: &mut GameCounts,
 ) -> Result<(), Error> {
     let entry = |(number, text): (u64, &String)| {
@@ -151,7 +151,7 @@ pub(crate) fn import_json(
     let games = counts.sift((counts.read + 1..).zip(games).map(entry).collect());
     let mut import = library.import()?;
     import.stage(&games)?;
-    counts.admit(import.commit(player, |_, _, _| true)?);
+    counts.admit(import.commit(player, |_, _, day| day.is_none_or(|day| day >= since))?);
     Ok(())
 }
 

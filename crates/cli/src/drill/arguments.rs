@@ -44,6 +44,9 @@ pub struct DrillArguments {
     /// Fit the scheduler to your reviews instead, or to a CSV log of reviews
     #[arg(long, conflicts_with = "unsuspend", value_name = "LOG")]
     pub optimize: Option<Option<PathBuf>>,
+    /// Undo --optimize instead
+    #[arg(long, conflicts_with_all = ["unsuspend", "optimize"])]
+    pub reset_parameters: bool,
     /// Whose cards [default: the latest player]
     #[arg(long, value_name = "NAME", value_parser = values::name, help_heading = "Which cards")]
     player: Vec<String>,

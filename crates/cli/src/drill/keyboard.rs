@@ -56,12 +56,12 @@ impl Keyboard {
         let line = line.trim_start_matches('\u{feff}').trim();
         match line.to_lowercase().as_str() {
             "hint" | "h" => Input::Hint,
-            "show" | "?" => Input::Show,
+            "show" => Input::Show,
             "skip" | "s" => Input::Skip,
             "suspend" => Input::Suspend,
             "undo" | "u" => Input::Undo,
             "more" | "m" => Input::More,
-            "help" => Input::Help,
+            "help" | "?" => Input::Help,
             "quit" | "q" | "exit" => Input::Quit,
             "" => Input::Blank,
             _ => Input::Move(line.into()),

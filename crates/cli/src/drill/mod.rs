@@ -30,6 +30,13 @@ pub fn run(context: &Context, arguments: &DrillArguments) -> anyhow::Result<Exit
         context.print(&json!({ "adopted": fit.is_better(), "fit": fit }), || text::fit(&fit))?;
         return Ok(ExitCode::SUCCESS);
     }
+    if arguments.reset_parameters {
+        library.set_scheduler(&tabiya_review::Config::default())?;
+        context.print(&json!({ "reset": true }), || {
+            "The scheduler has its default parameters again.\n".into()
+        })?;
+        return Ok(ExitCode::SUCCESS);
+    }
     if arguments.unsuspend {
         let cards = Drill::unsuspend(&library, &options, context::now()?)?;
         context.print(&json!({ "unsuspended": cards }), || {
@@ -66,9 +73,6 @@ impl Session<'_> {
     async fn converse(&mut self, seconds: u64) -> anyhow::Result<()> {
         let started = Instant::now();
         while let Some(question) = self.drill.question() {
-            if started.elapsed().as_secs() >= seconds {
-                return self.notice("The time is up.");
-            }
             self.say("question", &question, || text::question(&question))?;
             let asked = Instant::now();
             loop {
@@ -79,6 +83,9 @@ impl Session<'_> {
                 if self.obey(input, Some((&question, asked))).await? {
                     break;
                 }
+            }
+            if started.elapsed().as_secs() >= seconds && self.drill.wind_down() {
+                self.notice("The time is up, so no more cards are begun.")?;
             }
             // The last answer too may need taking back, or going on with.
             while self.is_terminal && self.drill.question().is_none() {
@@ -117,7 +124,7 @@ impl Session<'_> {
                 .drill
                 .suspend(now)
                 .map(|()| (true, "Suspended, until tabiya drill --unsuspend.".into()))?,
-            (Input::Undo, _) if self.drill.undo()? => (true, "Taken back.".into()),
+            (Input::Undo, _) if self.drill.undo(now)? => (true, "Taken back.".into()),
             (Input::Undo, _) => (false, "There is nothing to take back.".into()),
             (Input::More, _) if self.drill.follow_up(self.engines).await? => return Ok(true),
             (Input::More, _) => (false, "There is no line to go on with.".into()),

@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub const HELP: &str = "Type a move (nf3, 0-0, exd5, e8=q, g1f3), or:
-  hint     name the piece to move     skip     leave it out today
+  hint     name the piece to move     skip     leave it out this time
   show     give up and see the move   suspend  leave it out for good
   more     play on in the last line   undo     take back the last step
   quit     stop; every answer is saved already";
@@ -113,7 +113,7 @@ pub fn reply(board: &Board, reply: &Reply) -> String {
     let future = match reply.interval_days {
         _ if reply.comes_again => Some("It comes again shortly.".into()),
         Some(days) => Some(format!("Next in {}.", count(days, "day"))),
-        None => (reply.hinted && past.is_some()).then(|| "With a hint it does not count.".into()),
+        None => (reply.hinted && past.is_some()).then(|| "With help it does not count.".into()),
     };
     let more = reply.has_follow_up.then(|| "Type more to play on.".into());
     let footer = [past, future, more].into_iter().flatten().collect::<Vec<String>>().join(" ");

@@ -71,7 +71,10 @@ pub fn lines(given: &PrepArguments, config: Option<&Path>) -> Result<Vec<PrepArg
     let layer = |table: &Table, allowed: Option<&[&str]>| table_layer(&file, prep, table, allowed);
 
     let mut top_level = file.top_level(&root)?;
-    top_level.retain(|key, _| find(prep, key.get_ref()).is_some());
+    // The flags that every command has were taken from the file of --config already.
+    top_level.retain(|key, _| {
+        find(prep, key.get_ref()).is_some_and(|flag| config.is_none() || !flag.is_global_set())
+    });
     let mut shared = layer(&top_level, None)?.under(&layer(&defaults, None)?);
     let profiles = profiles
         .iter()
@@ -116,10 +119,13 @@ fn table_layer(
             ));
         }
         let words = to_flags(flag, value).map_err(|cause| file.fault(key, cause))?;
-        // The flags of every command have been read by now, and only from the top level.
-        if !flag.is_global_set() {
-            layer.0.insert(name.into(), words.into_iter().map(Into::into).collect());
+        if flag.is_global_set() {
+            return Err(file.fault(
+                key,
+                "give it on the command line, or outside any section in the file of --config",
+            ));
         }
+        layer.0.insert(name.into(), words.into_iter().map(Into::into).collect());
     }
     Ok(layer)
 }

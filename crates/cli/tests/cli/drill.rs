@@ -211,10 +211,12 @@ fn undo_skip_suspend_and_follow_ups() {
         (session.current["occasion"].as_str(), cards(&scratch)[0].state.reviews),
         (Some("new"), 0)
     );
+    assert_eq!(session.step("g4")["hinted"], true);
+    session.step("undo");
     session.step("skip");
     assert_eq!(session.current["type"], "summary");
 
-    Session::start(&scratch, "", START).step("suspend");
+    Session::start(&scratch, "", START + HOUR).step("suspend");
     assert_eq!(Session::start(&scratch, "", START + DAY).current["suspended"], 1);
     assert_eq!(scratch.json("drill --unsuspend")["unsuspended"], 1);
     // This move is in no stored line, so the engine grades it.

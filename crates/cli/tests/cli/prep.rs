@@ -90,6 +90,7 @@ fn a_wrong_key_is_refused_by_name_and_line() {
             "line 2: \"engine-dept\": prep has no such flag; did you mean \"engine-depth\"?",
         ),
         ("[profiles.slow]\ncoverage = 90", "line 2: \"coverage\": \"90\" will not do"),
+        ("[defaults]\ndata = 'x'", "line 2: \"data\": give it on the command line"),
         ("[default]\ndepth = 3", "did you mean \"defaults\"?"),
         ("[profiles.quik]", "no profile \"quick\"; did you mean \"quik\"?"),
     ] {
@@ -122,6 +123,12 @@ fn a_failure_is_not_cached_and_a_repeated_run_asks_for_nothing() {
     assert_eq!(
         ["ratings", "speeds"].map(|name| server.requests()[0].query[name].clone()),
         ["2000,2200,2500", "blitz,rapid,classical"]
+    );
+
+    let refused = server.requests()[2].query["fen"].clone();
+    assert_eq!(
+        server.requests().iter().filter(|request| request.query["fen"] == refused).count(),
+        2
     );
 
     let second = scratch.json(&line);

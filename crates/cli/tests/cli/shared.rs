@@ -80,4 +80,6 @@ fn parameters_fitted_to_a_real_log_are_adopted_once() {
     let [first, second] = [(); 2].map(|()| scratch.json("drill --optimize log.csv"));
     assert_eq!([&first["adopted"], &second["adopted"]], [true, false], "{first}");
     assert_eq!(second["fit"]["loss_before"], first["fit"]["loss_after"]);
+    scratch.run("drill --reset-parameters", 0);
+    assert_eq!(scratch.json("drill --optimize log.csv"), first);
 }

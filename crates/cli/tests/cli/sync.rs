@@ -126,6 +126,34 @@ fn chess_com_months_are_fetched_until_they_can_no_longer_change() {
 }
 
 #[test]
+fn a_start_date_is_remembered_and_leaves_no_gap() {
+    let (server, _) = lichess(vec![played(1, "mate")], 0);
+    let scratch = Scratch::new().online(&server);
+    for flags in ["--lichess me --since 2023", "--lichess me", "--since 2024", "--since 2022"] {
+        synced(&scratch, flags);
+    }
+    let asked: Vec<i64> =
+        server.requests().iter().map(|request| request.query["since"].parse().unwrap()).collect();
+    assert_eq!(asked, [1_672_531_200_000, START + 2, START + 2, 1_640_995_200_000]);
+}
+
+#[test]
+fn a_refused_chess_com_month_holds_back_no_other_and_is_asked_for_again() {
+    let server = Server::start(|request, earlier| match &request.path[request.path.len() - 2..] {
+        "es" => reply(200, json!({ "archives": ["x/2020/01", "x/2020/02"] })),
+        "01" if earlier == 1 => reply(404, "{}"),
+        month => reply(200, json!({ "games": [{ "pgn": game("Me", month, "", "1. e4") }] })),
+    });
+    let scratch = Scratch::new().online(&server).with_variable("LICHESS_TOKEN", "not a token");
+    let (result, error) = scratch.run("sync --chesscom me", 1);
+    assert!(
+        result.contains("1 new") && error.contains("the games of 2020-01 are missing"),
+        "{result}{error}"
+    );
+    assert_eq!(synced(&scratch, ""), [2, 1, 1, 0]);
+}
+
+#[test]
 fn a_newcomer_needs_one_command_and_later_no_network() {
     let (server, _) = lichess(vec![played(1, "mate"), played(2, "mate")], 0);
     let mut scratch = Scratch::new().online(&server);

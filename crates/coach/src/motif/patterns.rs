@@ -110,8 +110,8 @@ impl Combination {
 
     fn discovers(&self, ply: usize) -> bool {
         let (mv, board) = (self.moves[ply], &self.boards[ply + 1]);
-        let uncovers_check =
-            board.attackers(board.king(!self.us), self.us).any(|checker| checker != mv.to);
+        // A double check is a tactic of its own.
+        let uncovers_check = board.is_check() && !attacks(board, mv.to, board.king(!self.us));
         let uncovers_capture = self.capture_after(ply).is_some_and(|capture| {
             lies_between(mv.from, capture)
                 && capture.from != mv.to

@@ -242,6 +242,12 @@ impl Planner {
         Some(Task { subject, nodes: choice.nodes, request, cloud })
     }
 
+    /// Whether some game has this move, and it is searched as deeply as the policy asks.
+    pub fn has_settled(&self, position: PositionKey, played: Move) -> bool {
+        let mut cases = self.index.pair(position, played);
+        !cases.is_empty() && cases.all(|case| matches!(self.stage(case), Some(Stage::Final(_))))
+    }
+
     /// The policy that it plans under.
     pub fn policy(&self) -> &Policy {
         &self.policy

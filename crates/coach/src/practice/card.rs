@@ -18,6 +18,8 @@ pub struct Card {
     pub answer: Move,
     /// The move that the player chose instead.
     pub mistake: Move,
+    /// In how many games.
+    pub games: usize,
     /// What goes wrong after it.
     pub themes: Vec<Theme>,
     /// The tactic behind that.
@@ -43,6 +45,7 @@ impl Card {
             exercise,
             answer: best.first_move()?,
             mistake: example.played,
+            games: weakness.games.len(),
             themes: verdict.themes.clone(),
             explanation: verdict.explain(example.position.board()),
             provisional: !verdict.is_final,

@@ -3,7 +3,7 @@
 use std::{
     io::{self, BufWriter, Read, Write},
     path::Path,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, OnceLock, PoisonError},
     thread,
 };
 
@@ -32,7 +32,15 @@ pub struct IndexBuilder {
 struct Worker {
     records: Vec<Record>,
     games: u64,
-    failure: Option<io::Error>,
+}
+
+/// An input that ends once a temporary file has failed, so that the rest is not read for nothing.
+struct UntilFailure<'f, R>(R, &'f OnceLock<io::Error>);
+
+impl<R: Read> Read for UntilFailure<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.1.get().is_some() { Ok(0) } else { self.0.read(buffer) }
+    }
 }
 
 impl IndexBuilder {
@@ -56,15 +64,19 @@ impl IndexBuilder {
         for list in std::mem::take(&mut self.lists) {
             self.spill(&list)?;
         }
+        let failure = OnceLock::new();
+        let count = |worker: &mut _, game| {
+            drop(self.count(worker, &game).map_err(|error| failure.set(error)))
+        };
         let (mut workers, tally) =
-            tabiya_pgn::read_in_parallel(input, |worker, game| self.count(worker, &game))?;
+            tabiya_pgn::read_in_parallel(UntilFailure(input, &failure), count)?;
+        failure.into_inner().map_or(Ok(()), Err)?;
         thread::scope(|scope| {
             workers
                 .iter_mut()
                 .for_each(|worker| drop(scope.spawn(|| runs::sort(&mut worker.records))))
         });
-        for Worker { records, games, failure } in workers {
-            failure.map_or(Ok(()), Err)?;
+        for Worker { records, games } in workers {
             self.games += games;
             self.lists.push(records);
         }
@@ -101,20 +113,19 @@ impl IndexBuilder {
         output.flush().map(|()| positions)
     }
 
-    fn count(&self, worker: &mut Worker, game: &Game) {
-        let Some((result, visits)) = visits(game, self.plies).filter(|_| worker.failure.is_none())
-        else {
-            return;
-        };
+    fn count(&self, worker: &mut Worker, game: &Game) -> io::Result<()> {
+        let Some((result, visits)) = visits(game, self.plies) else { return Ok(()) };
         if worker.records.len() + visits.len() > BUFFER {
             runs::sort(&mut worker.records);
-            worker.failure = self.spill(&worker.records).err();
+            let spilt = self.spill(&worker.records);
             worker.records.clear();
+            spilt?;
         }
         let kind = Kind::new(&game.tags, result);
         worker.records.reserve_exact(BUFFER - worker.records.len());
         worker.records.extend(visits.into_iter().map(|visit| Record::new(visit, kind)));
         worker.games += 1;
+        Ok(())
     }
 
     fn spill(&self, sorted: &[Record]) -> io::Result<()> {

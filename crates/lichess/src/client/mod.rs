@@ -211,6 +211,9 @@ impl Client {
         }
 
         let mut turn = Arc::clone(&self.throttle).lock_owned().await;
+        if turn.is_hopeless() {
+            return Err(Error::RateLimited);
+        }
         let opens_at = turn.opens_at(request.service);
         opens_at.checked_duration_since(Instant::now()).into_iter().for_each(on_wait);
         sleep_until(opens_at).await;
@@ -223,6 +226,8 @@ impl Client {
         let status = response.status().as_u16();
         if status == 429 {
             turn.note_refusal(request.service);
+        } else {
+            turn.note_answer();
         }
         let body = Body { response, idle_timeout: *idle_timeout, buffer: Vec::new(), _turn: turn };
         match status {

@@ -16,6 +16,7 @@ pub(super) struct Throttle {
     /// By service: the requests allowed in a minute, and when the latest were sent.
     windows: [(usize, VecDeque<Instant>); 2],
     paused_until: Instant,
+    refusals_in_a_row: u32,
 }
 
 impl Throttle {
@@ -24,6 +25,7 @@ impl Throttle {
             minute,
             windows: [25, 60].map(|allowed| (allowed, VecDeque::new())),
             paused_until: Instant::now(),
+            refusals_in_a_row: 0,
         }
     }
 
@@ -40,10 +42,20 @@ impl Throttle {
         sent.drain(..sent.len().saturating_sub(*allowed));
     }
 
+    /// Whether the limit has outlasted its pauses, so that those who wait in line should not try in their turn.
+    pub(super) fn is_hopeless(&self) -> bool {
+        self.refusals_in_a_row >= super::TRIES && Instant::now() < self.paused_until
+    }
+
+    pub(super) fn note_answer(&mut self) {
+        self.refusals_in_a_row = 0;
+    }
+
     /// Stops all requests for a minute, and slows the service down for good.
     pub(super) fn note_refusal(&mut self, service: Service) {
         let (allowed, _) = &mut self.windows[service as usize];
         *allowed = (*allowed * 4 / 5).max(5);
+        self.refusals_in_a_row += 1;
         self.paused_until = Instant::now() + self.minute;
     }
 }

@@ -177,7 +177,12 @@ async fn a_429_pauses_every_caller_and_does_not_go_on_for_ever() {
     assert!(results.0.is_ok() && results.1.is_ok() && results.2.is_ok());
     let requests = server.requests();
     assert!(requests.len() == 4 && requests[2].at - requests[1].at >= MINUTE);
-    assert!(matches!(start(&one).await, Err(Error::RateLimited)));
+    let results = tokio::join!(start(&one), start(&other), start(&one));
+    assert!(matches!(
+        results,
+        (Err(Error::RateLimited), Err(Error::RateLimited), Err(Error::RateLimited))
+    ));
+    assert!(one.requests() < 4 + 9, "each caller used up its own tries");
 }
 
 #[tokio::test]
