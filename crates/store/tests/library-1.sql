@@ -81,6 +81,13 @@ CREATE INDEX practice_by_card ON practice (card);
 CREATE TABLE retractions (
     event_id TEXT PRIMARY KEY REFERENCES practice (event_id)
 ) STRICT;
+INSERT INTO "cards" VALUES(1,'novice','rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq -','avoid_mate','e2e4','{"exercise":{"position":{"start":"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1","moves":["f2f3","e7e5"]},"best":{"score":{"cp":-21},"line":["e2e4","g8f6"],"depth":5,"nodes":1000,"source":"local"},"known":[{"score":{"mate":-1},"line":["g2g4","d8h4"],"depth":127,"nodes":253,"source":"local"}],"confidence":"confirmed","objective":"avoid_mate","acceptable_loss":2.0,"minimum_loss":5.0,"opening":{"full_moves":5,"minimum_loss":10.0,"mates_only":true},"engine":{"name":"Tabiya 0.1.0 net fca0","threads":1,"hash_mb":16,"resets":true},"quick_nodes":1000,"confirmation_nodes":1000,"verification_nodes":null},"answer":"e2e4","mistake":"g2g4","games":1,"themes":["allowed_mate"],"explanation":null,"provisional":false}','{"version":"fsrs6_v1","memory":{"stability_days":0.212,"difficulty":6.4133,"last_review_at":1800000000},"due_at":1800086400,"reviews":1,"lapses":1,"parameters_id":"52a40583da50fccd7f74713543634fe6d25d945fb675a384cdde9053faf9ee67","origin":"new","legacy":null}');
+INSERT INTO "practice" VALUES(1,'1800000000-f9174d8d9a1af543',1,'{"id":"1800000000-f9174d8d9a1af543","at":1800000000,"action":{"answer":{"answer":null,"grade":"incorrect","hinted":false,"unseen":false,"milliseconds":0}}}','1c9d7ea47ae0d063d602cc50e4ee0a3a305b96b999f10f77be1e27b085de7100');
+INSERT INTO "practice" VALUES(2,'1800000000-5f5594e367d2c3fa',1,'{"id":"1800000000-5f5594e367d2c3fa","at":1800000000,"action":"hint"}','1c9d7ea47ae0d063d602cc50e4ee0a3a305b96b999f10f77be1e27b085de7100');
+INSERT INTO "practice" VALUES(3,'1800000000-bcaac7fd535e835b',1,'{"id":"1800000000-bcaac7fd535e835b","at":1800000000,"action":{"answer":{"answer":"g2g4","grade":"incorrect","hinted":true,"unseen":false,"milliseconds":0}}}','1c9d7ea47ae0d063d602cc50e4ee0a3a305b96b999f10f77be1e27b085de7100');
+INSERT INTO "retractions" VALUES('1800000000-f9174d8d9a1af543');
+INSERT INTO "settings" VALUES(1,'analysis','[{"name":"Tabiya 0.1.0 net fca0","threads":1,"hash_mb":16,"resets":true},{"full_moves":15,"minimum_loss":5.0,"opening":{"full_moves":5,"minimum_loss":10.0,"mates_only":true},"habits":true,"certain_loss":15.0,"initial_nodes":500,"confirmation_nodes":1000,"verification_nodes":null,"cloud_min_depth":null}]');
+INSERT INTO "settings" VALUES(9,'accounts','[{"site":"lichess","name":"Novice","from":0,"next":1711324800001,"has_caught_up":true,"tags":{}}]');
 CREATE INDEX games_by_url ON games (url);
 CREATE INDEX games_by_players ON games (white, black, length(moves));
 COMMIT;

@@ -34,6 +34,23 @@ fn a_library_in_format_1_opens_whole() {
         })
         .unwrap();
     assert_eq!(evidence, [500, 1_000].map(|nodes| (game.moves[2], nodes, Score::Mate(-1))));
+
+    let [stored] = &library.cards(player).unwrap()[..] else { panic!() };
+    assert_eq!(
+        (stored.card.mistake, stored.state.lapses, stored.state.due_at),
+        (game.moves[2], 1, 1_800_086_400)
+    );
+    assert_eq!(
+        library
+            .scheduler()
+            .unwrap()
+            .rebuild(&stored.state, &stored.reviews(), None)
+            .unwrap()
+            .memory,
+        stored.state.memory
+    );
+    assert_eq!(library.analysis().unwrap().unwrap().1.confirmation_nodes, 1_000);
+    assert_eq!(library.accounts().unwrap()[0].next, 1_711_324_800_001);
 }
 
 #[test]

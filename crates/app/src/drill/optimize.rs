@@ -32,21 +32,27 @@ pub fn optimize(library: &Library, player: &Player, log: Option<&Path>) -> Resul
 fn parse_log(text: &str) -> Result<Vec<Vec<Review>>, String> {
     // The CSV reader miscounts lines that end in CRLF.
     let text = text.replace("\r\n", "\n");
-    // Spreadsheets in many countries part their columns otherwise.
-    let header = text.trim_start().lines().next().unwrap_or_default();
+    // A title may stand above the header, and spreadsheets in many countries part their columns otherwise.
+    let plain = |name: &str| name.to_lowercase().replace(' ', "_");
+    let (skipped, header) = text
+        .lines()
+        .enumerate()
+        .find(|(_, line)| plain(line).contains(COLUMNS[0]))
+        .unwrap_or_default();
+    let table = text.splitn(skipped + 1, '\n').last().unwrap_or_default();
     let delimiter =
         [b';', b'\t'].into_iter().find(|byte| header.as_bytes().contains(byte)).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .trim(csv::Trim::All)
         .flexible(true)
-        .from_reader(text.as_bytes());
+        .from_reader(table.as_bytes());
     let names = reader.headers().map_err(|error| error.to_string())?.clone();
     let place = |name| {
         names
             .iter()
-            .position(|found| found.eq_ignore_ascii_case(name))
-            .ok_or(format!("line 1: there is no column {name}"))
+            .position(|found| plain(found) == name)
+            .ok_or(format!("there is no column {name}"))
     };
     let places = [place(COLUMNS[0])?, place(COLUMNS[1])?, place(COLUMNS[2])?];
 
@@ -54,15 +60,15 @@ fn parse_log(text: &str) -> Result<Vec<Vec<Review>>, String> {
     for record in reader.records() {
         let record = record.map_err(|error| error.to_string())?;
         let [card, rating, time] = places.map(|place| record.get(place).unwrap_or_default());
-        let line = record.position().map_or(0, csv::Position::line);
-        let rating = match rating {
+        let line = skipped as u64 + record.position().map_or(0, csv::Position::line);
+        let rating = match rating.parse::<f64>() {
             // Anki logs a change of due date with rating 0.
-            "0" => continue,
-            "" if record.iter().all(str::is_empty) => continue,
-            "1" => Rating::Again,
-            "2" => Rating::Hard,
-            "3" => Rating::Good,
-            "4" => Rating::Easy,
+            Ok(0.0) => continue,
+            Ok(1.0) => Rating::Again,
+            Ok(2.0) => Rating::Hard,
+            Ok(3.0) => Rating::Good,
+            Ok(4.0) => Rating::Easy,
+            _ if record.iter().all(str::is_empty) => continue,
             _ => {
                 return Err(format!(
                     "line {line}: the rating \"{rating:.40}\" is not 1, 2, 3 or 4"

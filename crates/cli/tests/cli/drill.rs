@@ -246,10 +246,10 @@ fn a_piped_session_reads_as_text() {
     assert!(scratch.run("drill --theme forks", 2).1.contains("hanging-piece"));
     let scratch = scratch.with(
         "log.csv",
-        "card_id;review_rating;review_time\r\n1;3;1700000000000\r\n1;7;1700000000000",
+        "My log\r\nCard ID;review_rating;review_time\r\n1;3.0;1700000000000\r\n1;7;1700000000000",
     );
     assert!(
-        scratch.run("drill --optimize log.csv", 1).1.contains("log.csv: line 3: the rating \"7\"")
+        scratch.run("drill --optimize log.csv", 1).1.contains("log.csv: line 4: the rating \"7\"")
     );
 }
 
