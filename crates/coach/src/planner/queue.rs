@@ -18,6 +18,8 @@ const OUT_OF_REACH: f64 = 0.15;
 const DOUBTFUL: f64 = 0.4;
 /// Applied to a move that is probably no mistake at all.
 const HARMLESS: f64 = 0.08;
+/// The worth, for each game, of probing a habit that passed the screening, which overlooks deep tactics.
+const SECOND_LOOK: f64 = 0.2;
 
 /// The budget of a move's first search.
 pub(super) fn first_budget(policy: &Policy) -> u64 {
@@ -63,8 +65,9 @@ impl Prospect {
 
     /// A cheap probe weeds out most suspects before the policy's own searches.
     fn next_budget(&self) -> u64 {
-        let wants_probe =
-            self.searched < PROBE_NODES && self.needs >= 4 * PROBE_NODES && !self.is_harmless();
+        let wants_probe = self.searched < PROBE_NODES
+            && self.needs >= 4 * PROBE_NODES
+            && (self.games > 1.0 || !self.is_harmless());
         if wants_probe { PROBE_NODES } else { self.needs }
     }
 }
@@ -143,7 +146,8 @@ impl Queue {
                 (prospect.next_budget(), prospect.games * (prospect.loss + prospect.margin()));
             let damping = prospect.damping() * if reach < bar { OUT_OF_REACH } else { 1.0 };
             matters |= damping == 1.0;
-            let urgency = reach * damping / weight(nodes);
+            let second_look = if nodes == PROBE_NODES { SECOND_LOOK * prospect.games } else { 0.0 };
+            let urgency = (reach * damping).max(second_look) / weight(nodes);
             if best.is_none_or(|best| urgency > best.urgency) && is_open(case, nodes) {
                 best = Some(Choice { case, nodes, matters, urgency });
             }
