@@ -7,10 +7,6 @@ use crate::{Engine, EngineError, Evaluation, SearchRequest, Source, WinPoints};
 
 /// How far a restricted search may beat the free one before that is more than noise.
 const INVERSION_TOLERANCE: f64 = 1.0;
-/// How far a score may move between budgets and still count as settled.
-const DRIFT_TOLERANCE: f64 = 2.0;
-/// How near a threshold a loss is too close to call.
-const BORDERLINE: f64 = 1.0;
 
 /// How far a comparison can be trusted, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,6 +35,11 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// The points that a score may move between budgets and still count as settled.
+    pub const DRIFT: f64 = 2.0;
+    /// How many points from a threshold a loss is too close to call.
+    pub const BORDERLINE: f64 = 1.0;
+
     /// Pairs two evaluations of one root: unverified, or inconclusive if they contradict each other.
     pub fn new(best: Evaluation, played: Evaluation) -> Self {
         let contradictory = best.source != played.source
@@ -81,8 +82,7 @@ impl Comparison {
     #[must_use]
     pub fn checked_against(mut self, smaller: &Self) -> Self {
         let steady = |now: &Evaluation, before: &Evaluation| {
-            let drift = now.score.win_points().get() - before.score.win_points().get();
-            now.score.same_mate_outcome(before.score) && drift.abs() <= DRIFT_TOLERANCE
+            now.score.same_mate_outcome(before.score) && !now.has_drifted_from(before)
         };
         let confirmed = self.confidence != Confidence::Inconclusive
             && steady(&self.best, &smaller.best)
@@ -100,6 +100,13 @@ impl Comparison {
     pub fn is_clear(&self, threshold: WinPoints) -> bool {
         self.confidence != Confidence::Inconclusive
             && !self.is_surprising()
-            && (self.loss().get() - threshold.get()).abs() > BORDERLINE
+            && (self.loss().get() - threshold.get()).abs() > Self::BORDERLINE
+    }
+}
+
+impl Evaluation {
+    /// Whether the score has moved by more than [`Comparison::DRIFT`] since an earlier search.
+    pub fn has_drifted_from(&self, before: &Self) -> bool {
+        (self.score.win_points().get() - before.score.win_points().get()).abs() > Comparison::DRIFT
     }
 }

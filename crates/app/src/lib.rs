@@ -25,7 +25,7 @@ pub use explorers::{CachedExplorer, Opponent, default_index, open_index};
 pub use filter::Filter;
 pub use import::{Fault, GameCounts, import};
 pub use input::{open_input, read_text};
-pub use line::read_line;
+pub use line::{read_line, short_line};
 pub use report::{Finding, OpeningRecord, Report};
 pub use sync::{SiteClient, player_of};
 pub use tactics::{MissedOffer, MissedOffers};

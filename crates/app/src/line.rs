@@ -1,8 +1,16 @@
-//! Moves that a person has typed.
+//! Lines of moves as people type and read them.
 
-use tabiya_board::{Board, Position};
+use tabiya_board::{Board, Move, Position};
 
 use crate::Error;
+
+/// The plies of an engine line that are shown as text.
+const SHOWN_PLIES: usize = 8;
+
+/// The numbered first moves of a line.
+pub fn short_line(board: &Board, line: &[Move]) -> String {
+    board.line_san(&line[..line.len().min(SHOWN_PLIES)]).unwrap_or_default()
+}
 
 /// Plays a line such as `1. e4 c5` or `e4 c5 nf3` from a board. Comments and a result are ignored.
 pub fn read_line(start: Board, line: &str) -> Result<Position, Error> {

@@ -50,6 +50,9 @@ impl Context {
 
     /// Every caller gets the same throttle.
     pub fn lichess(&self) -> anyhow::Result<tabiya_lichess::Client> {
+        if let Some(client) = self.lichess.get() {
+            return Ok(client.clone());
+        }
         let mut settings = tabiya_lichess::Settings::from_env();
         if !self.quiet {
             settings.on_wait = |wait| {

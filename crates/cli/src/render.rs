@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 use tabiya_app::{Finding, GameCounts, OpeningRecord, Report};
-use tabiya_board::{Board, Move};
 use tabiya_store::Player;
 
 use crate::diagram::{self, TEXT_WIDTH};
@@ -13,7 +12,6 @@ pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 const OPENINGS_PER_COLOUR: usize = 6;
 const BRIEF_FINDINGS: usize = 5;
-const SHOWN_PLIES: usize = 8;
 
 /// Text from a file, with nothing in it that a terminal would obey.
 pub fn plain(text: impl Display) -> String {
@@ -166,11 +164,6 @@ fn briefs(heading: &str, findings: &[&Finding], top: usize) -> String {
         );
     }
     text + "\n"
-}
-
-/// The numbered first moves of a line.
-pub fn short_line(board: &Board, line: &[Move]) -> String {
-    board.line_san(&line[..line.len().min(SHOWN_PLIES)]).unwrap_or_default()
 }
 
 /// Breaks text at spaces, but never after a move number.

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::json;
 use tabiya_analysis::Engine;
-use tabiya_app::{Coaching, MissedOffers};
+use tabiya_app::{Coaching, MissedOffers, short_line};
 use tabiya_board::{Board, Position};
 use tabiya_coach::{Sacrifice, Scan};
 use tabiya_store::Library;
@@ -14,7 +14,7 @@ use crate::{
     arguments::EngineArguments,
     context::{Context, INTERRUPTED},
     diagram,
-    render::{BOLD, count, short_line, wrap},
+    render::{BOLD, count, wrap},
     values,
 };
 

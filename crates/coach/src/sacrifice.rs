@@ -6,10 +6,7 @@ use tabiya_analysis::{
 };
 use tabiya_board::{Board, Move, Position, Role};
 
-use crate::{
-    Decision, Error, Verdict,
-    practice::{DRIFT, drifted},
-};
+use crate::{Decision, Error, Verdict};
 
 /// The material, in pawns, that an offer gives up at least.
 const DEFICIT: i32 = 2;
@@ -98,7 +95,7 @@ pub async fn scan_position(
         let Some(first) = Some(own_pair(0).await?).filter(holds) else { continue };
         // Only the offer's score must settle; the best move's is there for comparison.
         let own = own_pair(1).await?;
-        let is_steady = !drifted(&first.played, &own.played)
+        let is_steady = !own.played.has_drifted_from(&first.played)
             && first.played.score.same_mate_outcome(own.played.score);
         if !holds(&own) || !is_steady {
             continue;
@@ -244,7 +241,7 @@ fn is_conclusive(pair: &Comparison) -> bool {
 /// Whether the opponent's best score after the offer tells the same story as the offer's.
 fn agrees(offer: Score, defence: Score) -> bool {
     let (offer, defence) = (offer.win_points().get(), defence.win_points().get());
-    defence <= EQUAL && (100.0 - defence - offer).abs() <= DRIFT
+    defence <= EQUAL && (100.0 - defence - offer).abs() <= Comparison::DRIFT
 }
 
 fn agrees_in_full(offer: Score, defence: Score) -> bool {

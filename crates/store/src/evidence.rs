@@ -8,7 +8,7 @@ use tabiya_coach::Subject;
 
 use crate::{
     Error, Library,
-    database::{Failure, damaged},
+    database::{Failure, damaged, from_json, to_json},
     library::{moves_from_text, moves_to_text},
 };
 
@@ -33,7 +33,7 @@ impl Library {
                 subject.played.to_string(),
                 subject.history.clone().map_or(ANY_HISTORY.into(), moves_to_text),
                 nodes.cast_signed(),
-                serde_json::to_string(comparison).map_err(damaged)?,
+                to_json(comparison)?,
             ])?;
             Ok(())
         })
@@ -81,5 +81,5 @@ fn parse(
         played: played.parse().map_err(damaged)?,
         history: (history != ANY_HISTORY).then(|| moves_from_text(&history)).transpose()?,
     };
-    Ok((subject, nodes.cast_unsigned(), serde_json::from_str(&comparison).map_err(damaged)?))
+    Ok((subject, nodes.cast_unsigned(), from_json(&comparison)?))
 }

@@ -8,7 +8,7 @@ use tabiya_board::{Move, PositionKey};
 
 use crate::{
     Error, Library,
-    database::{Failure, damaged},
+    database::{Failure, damaged, from_json, to_json},
 };
 
 /// One person's account names. They match without regard to case.
@@ -68,7 +68,7 @@ impl fmt::Display for Player {
 pub(crate) fn remember(connection: &Connection, player: &Player) -> Result<(), Failure> {
     let insert = "INSERT INTO players (accounts)
                   SELECT ?1 WHERE ?1 IS NOT (SELECT accounts FROM players ORDER BY id DESC LIMIT 1)";
-    connection.execute(insert, [serde_json::to_string(player).map_err(damaged)?])?;
+    connection.execute(insert, [to_json(player)?])?;
     Ok(())
 }
 
@@ -78,11 +78,7 @@ impl Library {
         self.database.with(|connection| {
             let mut query = connection
                 .prepare("SELECT accounts FROM players GROUP BY accounts ORDER BY max(id) DESC")?;
-            query
-                .query_and_then([], |row| {
-                    serde_json::from_str(&row.get::<_, String>(0)?).map_err(damaged)
-                })?
-                .collect()
+            query.query_and_then([], |row| from_json(&row.get::<_, String>(0)?))?.collect()
         })
     }
 

@@ -9,10 +9,7 @@ use tabiya_board::{Board, Color, Move, Phase, PositionKey};
 use tabiya_coach::{Decision, Explanation, Severity, Status, Theme, Weakness};
 use tabiya_store::StoredGame;
 
-use crate::filter::day_of;
-
-/// The plies of an engine line that are shown as text.
-const SHOWN_PLIES: usize = 8;
+use crate::{filter::day_of, short_line};
 
 /// One wrong move in one position.
 #[derive(Clone, Debug, Serialize)]
@@ -151,7 +148,7 @@ impl Finding {
 
     /// The numbered first moves of a line from this position.
     pub fn line_text(&self, line: &[Move]) -> String {
-        self.board.line_san(&line[..line.len().min(SHOWN_PLIES)]).unwrap_or_default()
+        short_line(&self.board, line)
     }
 
     /// Such as `3... Bg4, played in 29 of 41 games, last on 2024-05-01.`

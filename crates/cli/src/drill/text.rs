@@ -1,14 +1,14 @@
 //! A session's messages as text for a terminal.
 
 use anstyle::AnsiColor;
-use tabiya_app::{Hint, Occasion, Plan, Question, Reply, Summary};
+use tabiya_app::{Hint, Occasion, Plan, Question, Reply, Summary, short_line};
 use tabiya_board::{Board, Move};
 use tabiya_coach::{Grade, Objective};
 use tabiya_review::Fit;
 
 use crate::{
     diagram,
-    render::{BOLD, DIM, count, short_line, wrap},
+    render::{BOLD, DIM, count, wrap},
 };
 
 pub const HELP: &str = "Type a move (nf3, 0-0, exd5, e8=q, g1f3), or:

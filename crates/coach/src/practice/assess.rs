@@ -5,10 +5,6 @@ use tabiya_analysis::{Comparison, Confidence, Evaluation, Score, Source};
 
 use super::{Exercise, Objective};
 
-/// How far a score may move between budgets and still count as settled.
-pub(crate) const DRIFT: f64 = 2.0;
-/// How near the cutoff a loss is too close to call.
-pub(super) const BORDERLINE: f64 = 1.0;
 /// From here on a position is clearly won.
 pub(super) const WINNING: f64 = 90.0;
 
@@ -117,10 +113,10 @@ impl Exercise {
     fn passes_either_way(&self, previous: &Comparison, current: &Comparison) -> bool {
         let (before, now, cutoff) =
             (previous.loss().get(), current.loss().get(), self.cutoff().get());
-        let is_safe = |loss: f64| loss < cutoff - BORDERLINE;
-        let was_safe_too = is_safe(before) && (now - before).abs() <= DRIFT;
-        let only_the_best_fell =
-            (before - cutoff).abs() <= BORDERLINE && !drifted(&previous.played, &current.played);
+        let is_safe = |loss: f64| loss < cutoff - Comparison::BORDERLINE;
+        let was_safe_too = is_safe(before) && (now - before).abs() <= Comparison::DRIFT;
+        let only_the_best_fell = (before - cutoff).abs() <= Comparison::BORDERLINE
+            && !current.played.has_drifted_from(&previous.played);
         self.is_coherent(previous)
             && current.best.nodes > previous.best.nodes
             && current.played.nodes > previous.played.nodes
@@ -128,10 +124,6 @@ impl Exercise {
             && is_safe(now)
             && (was_safe_too || only_the_best_fell)
     }
-}
-
-pub(crate) fn drifted(before: &Evaluation, now: &Evaluation) -> bool {
-    (now.score.win_points().get() - before.score.win_points().get()).abs() > DRIFT
 }
 
 fn inherited(pair: &Comparison) -> Option<Uncertainty> {
@@ -162,7 +154,7 @@ fn change(previous: &Comparison, current: &Comparison) -> Option<Uncertainty> {
         ),
         (either(|a, b| !a.score.same_mate_outcome(b.score)), Uncertainty::MateChanged),
         (within == Some(Uncertainty::MateContradiction), Uncertainty::MateContradiction),
-        (either(drifted), Uncertainty::ScoreDrift),
+        (either(Evaluation::has_drifted_from), Uncertainty::ScoreDrift),
     ];
     causes.into_iter().find_map(|(applies, cause)| applies.then_some(cause)).or(within)
 }

@@ -6,10 +6,7 @@ use tabiya_analysis::{
 };
 use tabiya_board::{Move, Position};
 
-use super::{
-    Evidence, Exercise, Feedback, Grade, Objective,
-    assess::{BORDERLINE, DRIFT, WINNING},
-};
+use super::{Evidence, Exercise, Feedback, Grade, Objective, assess::WINNING};
 use crate::Error;
 
 impl Exercise {
@@ -48,12 +45,15 @@ impl Exercise {
         let first_look = self.compare(engine, answer, self.quick_nodes, pinned).await?;
         let feedback = self.grade_with(answer, Evidence::Search(first_look))?;
         // The budgets of the two scores differ here, so the margin is wider.
-        if self.is_settled(&feedback, DRIFT) {
+        if self.is_settled(&feedback, Comparison::DRIFT) {
             return Ok(feedback);
         }
         let previous = self.compare(engine, answer, self.confirmation_nodes, pinned).await?;
         let feedback = self.grade_with(answer, Evidence::Search(previous.clone()))?;
-        match self.verification_nodes.filter(|_| !self.is_settled(&feedback, BORDERLINE)) {
+        match self
+            .verification_nodes
+            .filter(|_| !self.is_settled(&feedback, Comparison::BORDERLINE))
+        {
             Some(nodes) => {
                 let current = self.compare(engine, answer, nodes, None).await?;
                 self.grade_with(answer, Evidence::Verification { current, previous })

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use tabiya_analysis::{Comparison, Confidence, EngineIdentity, Evaluation, Score, WinPoints};
 use tabiya_board::{Move, Position};
 
-pub(crate) use self::assess::{DRIFT, drifted};
 pub use self::{
     assess::{Assessment, Evidence, Uncertainty},
     card::Card,
