@@ -22,14 +22,16 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("lichess", &["explorer", "analysis"]),
     ("chesscom", &["pgn"]),
     ("coach", &["analysis"]),
+    ("opponent", &["explorer"]),
+    ("repertoire", &["analysis", "explorer"]),
     ("review", &[]),
-    ("store", &["coach", "review", "pgn"]),
-    ("app", &["store", "search", "uci", "lichess", "chesscom", "polyglot", "prep"]),
+    ("store", &["coach", "repertoire", "review", "pgn"]),
+    ("app", &["store", "search", "uci", "lichess", "chesscom", "polyglot", "prep", "opponent"]),
     ("cli", &["app", "engine"]),
-    ("train", &["search", "uci", "pgn"]),
+    ("train", &["search", "uci", "opponent"]),
 ];
 /// These touch no file, socket, process or clock.
-const PURE: &[&str] = &["board", "analysis", "coach", "review", "prep"];
+const PURE: &[&str] = &["board", "analysis", "coach", "review", "prep", "repertoire", "opponent"];
 
 fn may_use(user: &str, used: &str) -> bool {
     let (_, direct) =

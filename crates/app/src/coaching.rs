@@ -1,13 +1,17 @@
 //! The main job: from a player's stored games to their recurring mistakes.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use tabiya_analysis::{Comparison, Engine, EngineError, EngineIdentity, Source};
+use tabiya_board::{Move, PositionKey};
 use tabiya_coach::{Card, Planner, PlayedGame, Policy, Progress, Ranking, Status, Task, Weakness};
 use tabiya_store::{Library, Player, StoredGame};
 
-use crate::{Error, Filter, GameCounts, OpeningRecord, Report, drill::Lesson, report};
+use crate::{Error, Filter, GameCounts, OpeningRecord, Repertoire, Report, drill::Lesson, report};
 
 /// After this many failed searches in a row the engine is given up.
 const MAX_FAILURES: u32 = 4;
@@ -60,6 +64,7 @@ pub struct Coaching<'l> {
     engine: EngineIdentity,
     planner: Planner,
     kept: usize,
+    answers: HashMap<PositionKey, Move>,
 }
 
 impl<'l> Coaching<'l> {
@@ -100,7 +105,15 @@ impl<'l> Coaching<'l> {
         library.read_evidence(engine, |subject, nodes, comparison| {
             planner.record(subject, nodes, comparison)
         })?;
-        Ok(Self { library, player, games, engine: engine.clone(), planner, kept })
+        Ok(Self {
+            library,
+            player,
+            games,
+            engine: engine.clone(),
+            planner,
+            kept,
+            answers: HashMap::new(),
+        })
     }
 
     /// Opens all of a player's games under the engine and policy of the latest analysis, if there was one.
@@ -116,6 +129,10 @@ impl<'l> Coaching<'l> {
 
     pub(crate) fn engine(&self) -> &EngineIdentity {
         &self.engine
+    }
+
+    pub(crate) fn planner(&self) -> &Planner {
+        &self.planner
     }
 
     pub(crate) fn has_settled(&self, card: &Card) -> bool {
@@ -147,7 +164,7 @@ impl<'l> Coaching<'l> {
             let recurrence =
                 if found.status == Status::Active && found.reached_games > 1 { 1.0 } else { 0.1 };
             let card = Card::new(&found, self.planner.policy(), &self.engine)?;
-            Some(Lesson { card, gain: plays * recurrence * found.loss.get() })
+            Some(Lesson { card, gain: plays * recurrence * found.loss.get(), book: None })
         };
         let mut lessons: Vec<_> = self.mistakes().into_iter().filter_map(lesson).collect();
         lessons.sort_by(|a, b| b.gain.total_cmp(&a.gain));
@@ -232,10 +249,34 @@ impl<'l> Coaching<'l> {
         ))
     }
 
+    /// Hands the verdicts so far to the player's book, and silences the moves that are pinned in it.
+    ///
+    /// From then on the report names the book's move where that is not the engine's.
+    pub fn consult(&mut self, repertoire: &mut Repertoire, now: i64) -> Result<(), Error> {
+        repertoire.learn_from(self.library, self, now)?;
+        self.answers.clear();
+        for node in repertoire.book().nodes() {
+            if let Some(answer) = repertoire.trusted_answer(node) {
+                self.answers.insert(node.key, answer.mv);
+                if node.pinned_at.is_some() {
+                    self.planner.keep(node.key, answer.mv);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The report as it stands. `imported` is what this run brought in.
     pub fn report(&self, imported: GameCounts) -> Report {
         let ranking = self.planner.ranking();
-        let findings = |list: Vec<_>| report::findings(&list, &self.games);
+        let findings = |list: Vec<_>| {
+            let mut findings = report::findings(&list, &self.games);
+            for finding in &mut findings {
+                finding.book_move =
+                    self.answers.get(&finding.position).copied().filter(|&mv| mv != finding.played);
+            }
+            findings
+        };
         Report {
             player: self.player.to_string(),
             accounts: self.player.accounts().to_vec(),
@@ -290,16 +331,19 @@ impl Pace {
     }
 }
 
-/// A player with no accounts stands for the library's latest.
-pub(crate) fn resolve_player(library: &Library, player: &Player) -> Result<Player, Error> {
+/// A player with no accounts stands for the library's latest, if it has one.
+pub(crate) fn player_or_latest(library: &Library, player: &Player) -> Result<Player, Error> {
     if !player.accounts().is_empty() {
         return Ok(player.clone());
     }
-    let nothing = || {
-        Error::NothingToCoach(
-            "the library has no games yet; give a file of standard chess games to tabiya coach"
-                .into(),
-        )
-    };
-    library.players()?.into_iter().next().ok_or_else(nothing)
+    Ok(library.players()?.into_iter().next().unwrap_or_default())
+}
+
+/// The same, where there must be one.
+pub(crate) fn resolve_player(library: &Library, player: &Player) -> Result<Player, Error> {
+    let nothing =
+        "the library has no games yet; give a file of standard chess games to tabiya coach";
+    let player =
+        Some(player_or_latest(library, player)?).filter(|player| !player.accounts().is_empty());
+    player.ok_or_else(|| Error::NothingToCoach(nothing.into()))
 }

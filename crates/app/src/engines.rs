@@ -31,6 +31,8 @@ pub struct EngineChoice {
     pub threads: Option<u16>,
     /// Hash for each search in MiB; 16 by default.
     pub hash_mb: Option<u32>,
+    /// Whether to have one engine more than analysis fills, so that a person never waits for a long search.
+    pub keeps_one_free: bool,
 }
 
 impl EngineChoice {
@@ -49,6 +51,7 @@ enum Backend {
 /// The chosen engine behind the search cache.
 pub struct Engines {
     backend: Backend,
+    concurrency: usize,
     cache: Mutex<Cache>,
     cloud: Cloud,
     made: AtomicU64,
@@ -62,7 +65,7 @@ impl Engines {
         let mut options = Options::default();
         options.threads = choice.threads.unwrap_or(options.threads).max(1);
         options.hash_mb = choice.hash_mb.unwrap_or(options.hash_mb);
-        let count = choice.concurrency();
+        let count = choice.concurrency() + usize::from(choice.keeps_one_free);
         let backend = match choice
             .program
             .clone()
@@ -80,7 +83,14 @@ impl Engines {
                     .map_err(|error| EngineError::Other(error.into()))?,
             ),
         };
-        Ok(Self { backend, cache, cloud: Cloud::default(), made: 0.into(), cached: 0.into() })
+        Ok(Self {
+            backend,
+            concurrency: choice.concurrency(),
+            cache,
+            cloud: Cloud::default(),
+            made: 0.into(),
+            cached: 0.into(),
+        })
     }
 
     /// Lets cloud scores be fetched. Those fetched before are used either way.
@@ -120,7 +130,7 @@ impl Engine for Engines {
     }
 
     fn concurrency(&self) -> usize {
-        self.engine().concurrency()
+        self.concurrency
     }
 
     /// A cache that fails costs time and nothing else, so its errors count as misses.

@@ -60,6 +60,24 @@ pub enum Error {
     /// A session that is over was given an answer.
     #[error("there is no question to answer")]
     NoQuestion,
+    /// A repertoire file does not say whose it is.
+    #[error("cannot tell which side {} is for; choose with --color white or --color black", .0.display())]
+    WhichColor(PathBuf),
+    /// The request does not fit the state of things.
+    #[error("{0}")]
+    Refused(String),
+    /// The book cannot take something in.
+    #[error(transparent)]
+    Book(#[from] tabiya_repertoire::Error),
+    /// The opponent's moves cannot be predicted.
+    #[error(transparent)]
+    Forecast(#[from] tabiya_opponent::Error),
+    /// A gap cannot be prepared.
+    #[error(transparent)]
+    Prep(#[from] tabiya_prep::Error),
+    /// A move is not legal.
+    #[error(transparent)]
+    Move(#[from] tabiya_board::MoveError),
     /// A local explorer is wanted, and has not been built.
     #[error("there is no index at {}; make one with tabiya explore build GAMES.pgn", .0.display())]
     NoIndex(PathBuf),

@@ -8,13 +8,18 @@ mod engines;
 mod error;
 mod explorers;
 mod filter;
+mod forecast;
 mod import;
 mod input;
 mod keeping;
 mod line;
+mod progress;
+mod repertoire;
 mod report;
+mod sparring;
 mod sync;
 mod tactics;
+mod upkeep;
 
 pub use check::{Check, check_pgn};
 pub use coaching::{Coaching, Ending, Scope};
@@ -23,9 +28,19 @@ pub use engines::{EngineChoice, Engines};
 pub use error::Error;
 pub use explorers::{CachedExplorer, Opponent, default_index, open_index};
 pub use filter::Filter;
+pub use forecast::{Forecast, Maia};
 pub use import::{Fault, GameCounts, import};
 pub use input::{open_input, read_text};
 pub use line::{read_line, short_line};
+pub use progress::{Improvement, Period, PositionProgress, Tally};
+pub use repertoire::{
+    AuditProgress, Branch, ChallengeView, Contents, Gap, Inbox, InboxQuestion, Line, LogEntry,
+    MoveView, Overview, Proposal, Repertoire, RepertoireFile, SideSummary, Surprise,
+};
 pub use report::{Finding, OpeningRecord, Report};
+pub use sparring::{Alert, GameEnd, Rival, Sparring, SparringSetup, Termination, TimeControl};
 pub use sync::{SiteClient, player_of};
 pub use tactics::{MissedOffer, MissedOffers};
+pub use upkeep::keep_up;
+
+const DAY: i64 = 86_400;

@@ -54,22 +54,11 @@ impl SiteClient {
         let account = known.filter(carries_on).unwrap_or_else(|| account.clone());
         let mut download =
             Download { library, account, player, counts, on_progress: &mut on_progress };
-        let client = match self {
-            Self::Lichess(client) => client,
-            Self::Chesscom(client) => return download.archives(client, now).await,
-        };
-        let (mut position, mut stalls) =
-            (Position { since: download.account.next, unfinished: None }, 0);
-        loop {
-            let before = position.since;
-            let Some(error) = download.stream(client, &mut position).await? else {
-                return Ok(());
-            };
-            stalls = if position.since > before { 0 } else { stalls + 1 };
-            if !error.is_transient() || stalls == MAX_STALLS {
-                return Err(error.into());
-            }
+        match self {
+            Self::Lichess(client) => download.streams(client).await?,
+            Self::Chesscom(client) => download.archives(client, now).await?,
         }
+        Ok(library.inbox_start(player).map(drop)?)
     }
 }
 
@@ -88,6 +77,22 @@ struct Position {
 }
 
 impl Download<'_> {
+    /// Asks again for as long as a broken stream makes headway.
+    async fn streams(&mut self, client: &tabiya_lichess::Client) -> Result<(), Error> {
+        let (mut position, mut stalls) =
+            (Position { since: self.account.next, unfinished: None }, 0);
+        loop {
+            let before = position.since;
+            let Some(error) = self.stream(client, &mut position).await? else {
+                return Ok(());
+            };
+            stalls = if position.since > before { 0 } else { stalls + 1 };
+            if !error.is_transient() || stalls == MAX_STALLS {
+                return Err(error.into());
+            }
+        }
+    }
+
     /// Gives the error that broke the stream off, if one did.
     async fn stream(
         &mut self,

@@ -2,7 +2,7 @@
 
 use cozy_chess as cozy;
 
-use crate::{Board, Color, Square};
+use crate::{Board, Color, Piece, Role, Square};
 
 impl Board {
     /// The men of one side that attack or guard a square, pinned or not, from a1 up.
@@ -21,6 +21,25 @@ impl Board {
     /// Where a side's king stands.
     pub fn king(&self, color: Color) -> Square {
         Square::from_cozy(self.inner.king(color.cozy()))
+    }
+}
+
+impl Piece {
+    /// The squares that it attacks from `from`. Both sets have bit [`Square::index`] for each square.
+    #[inline]
+    pub fn attacks(self, from: Square, occupied: u64) -> u64 {
+        let (from, occupied) = (from.cozy(), cozy::BitBoard(occupied));
+        let squares = match self.role {
+            Role::Pawn => cozy::get_pawn_attacks(from, self.color.cozy()),
+            Role::Knight => cozy::get_knight_moves(from),
+            Role::Bishop => cozy::get_bishop_moves(from, occupied),
+            Role::Rook => cozy::get_rook_moves(from, occupied),
+            Role::Queen => {
+                cozy::get_bishop_moves(from, occupied) | cozy::get_rook_moves(from, occupied)
+            }
+            Role::King => cozy::get_king_moves(from),
+        };
+        squares.0
     }
 }
 

@@ -13,8 +13,11 @@ use crate::{
     drill::DrillArguments,
     explore::ExploreCommand,
     prep::{self, PrepArguments},
+    progress::ProgressArguments,
+    repertoire::{self, RepertoireArguments},
     sync::{Accounts, SyncArguments},
     tactics::TacticsArguments,
+    today::TodayArguments,
     values::{self, Budgets, FullMoves},
 };
 
@@ -52,8 +55,15 @@ pub struct Global {
 pub enum Command {
     /// Import games, analyse them, and report your recurring mistakes
     Coach(Box<CoachArguments>),
-    /// Practise your mistakes, each when you are about to forget it
+    /// The daily session: new games, the inbox, due cards and one new line
+    Today(Box<TodayArguments>),
+    /// Practise your mistakes and your book, each card when you are about to forget it
     Drill(Box<DrillArguments>),
+    /// See, check and extend the openings that you really play
+    #[command(after_help = repertoire::EXAMPLES)]
+    Repertoire(Box<RepertoireArguments>),
+    /// See whether your practice shows in real games
+    Progress(Box<ProgressArguments>),
     /// Find sound sacrifices and traps, in a position or among your mistakes
     Tactics(Box<TacticsArguments>),
     /// Prepare answers to what opponents really play, as PGN

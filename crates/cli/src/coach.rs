@@ -10,7 +10,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 use tabiya_analysis::Engine;
-use tabiya_app::{Coaching, Ending, Engines, Filter, GameCounts, Scope};
+use tabiya_app::{Coaching, Ending, Engines, Filter, GameCounts, Repertoire, Scope};
 use tabiya_coach::Progress;
 use tabiya_store::{Library, Player};
 
@@ -54,9 +54,12 @@ pub fn run(context: &Context, arguments: &CoachArguments) -> anyhow::Result<Exit
         anstream::stdout()
             .write_all(render::openings(coaching.player(), &coaching.openings()).as_bytes())?;
     }
+    let mut repertoire = Repertoire::open(&library, coaching.player(), context::now()?)?;
+    coaching.consult(&mut repertoire, context::now()?)?;
     let budget = (!arguments.all).then_some(arguments.time);
     let ending = runtime.block_on(analyse(context, &mut coaching, engines, budget)).transpose()?;
 
+    coaching.consult(&mut repertoire, context::now()?)?;
     let mut report = coaching.report(counts);
     let text = render::report(&report, top.unwrap_or(TERMINAL_TOP));
     report.truncate(top.unwrap_or(usize::MAX));

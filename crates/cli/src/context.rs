@@ -11,7 +11,7 @@ use anstyle::AnsiColor;
 use anyhow::anyhow;
 use jiff::{Timestamp, civil::DateTime, tz::Offset};
 use serde::Serialize;
-use tabiya_app::Engines;
+use tabiya_app::{EngineChoice, Engines};
 use tokio::runtime::Runtime;
 
 use crate::{
@@ -75,8 +75,16 @@ impl Context {
         arguments: &EngineArguments,
         work: impl AsyncFnOnce(&Engines) -> anyhow::Result<T>,
     ) -> anyhow::Result<Option<T>> {
+        self.with_chosen_engines(&arguments.choice(), work)
+    }
+
+    pub fn with_chosen_engines<T>(
+        &self,
+        choice: &EngineChoice,
+        work: impl AsyncFnOnce(&Engines) -> anyhow::Result<T>,
+    ) -> anyhow::Result<Option<T>> {
         runtime()?.block_on(async {
-            let engines = Engines::start(&arguments.choice(), &self.data()?).await?;
+            let engines = Engines::start(choice, &self.data()?).await?;
             let result = until_ctrl_c(work(&engines)).await;
             engines.shut_down().await;
             result.transpose()
@@ -91,6 +99,26 @@ impl Context {
         let mut output = io::BufWriter::new(io::stdout().lock());
         serde_json::to_writer(&mut output, result)?;
         writeln!(output).and_then(|()| output.flush())
+    }
+
+    /// One message of a conversation; in JSON, a line with this `type`.
+    pub fn say(
+        &self,
+        kind: &str,
+        message: impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> anyhow::Result<()> {
+        let mut message = serde_json::json!(message);
+        message["type"] = kind.into();
+        Ok(self.print(&message, text)?)
+    }
+
+    /// Text that JSON has no counterpart of, such as a prompt.
+    pub fn tell(&self, text: impl FnOnce() -> String) -> io::Result<()> {
+        if self.json {
+            return Ok(());
+        }
+        anstream::stdout().write_all(text().as_bytes()).and_then(|()| io::stdout().flush())
     }
 
     /// A line of progress.
@@ -124,6 +152,11 @@ pub fn now() -> anyhow::Result<i64> {
     let seconds = text.parse().ok().or_else(|| dated().map(Timestamp::as_second));
     seconds
         .ok_or_else(|| anyhow!("TABIYA_NOW is {text:?}; write a time such as 2025-03-01T12:00:00Z"))
+}
+
+/// [`now`] for code that cannot fail.
+pub fn clock() -> anyhow::Result<fn() -> i64> {
+    now().map(|_| (|| now().unwrap_or_default()) as _)
 }
 
 pub fn complain(label: &str, text: impl Display) {

@@ -10,12 +10,16 @@ mod diagram;
 mod drill;
 mod explore;
 mod games;
+mod keyboard;
 mod prep;
+mod progress;
 mod render;
+mod repertoire;
 mod settings;
 mod status;
 mod sync;
 mod tactics;
+mod today;
 mod values;
 
 use std::{io, process::ExitCode};
@@ -46,6 +50,9 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<ExitCode> {
     match command {
         Command::Coach(arguments) => return coach::run(&context, &arguments),
         Command::Drill(arguments) => return drill::run(&context, &arguments),
+        Command::Today(arguments) => return today::run(&context, &arguments),
+        Command::Repertoire(arguments) => return repertoire::run(&context, &arguments),
+        Command::Progress(arguments) => progress::run(&context, &arguments)?,
         Command::Tactics(arguments) => return tactics::run(&context, &arguments),
         Command::Prep(arguments) => return prep::run(&context, &arguments),
         Command::Sync(arguments) => return sync::run(&context, &arguments),

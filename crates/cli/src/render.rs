@@ -108,7 +108,7 @@ pub fn report(report: &Report, top: usize) -> String {
     } else if !active.is_empty() {
         footer += " If you play a move on purpose, silence it with --keep \"ITS LINE\".";
     }
-    text + &wrap(&plain(footer), 79).join("\n") + "\n"
+    text + &paragraph(&footer)
 }
 
 fn cards(findings: &[&Finding], top: usize) -> String {
@@ -131,17 +131,17 @@ fn card(rank: usize, finding: &Finding) -> String {
         (BOLD, finding.habit_text()),
         (Style::new(), finding.cost_text()),
         (AnsiColor::Red.on_default(), format!("Why: {}", finding.line_text(&finding.played_line))),
-        (
-            AnsiColor::Green.on_default(),
-            format!("Better: {}", finding.line_text(&finding.best_line)),
-        ),
+        (AnsiColor::Green.on_default(), format!("Better: {}", finding.better_text())),
         (DIM, finding.last_game.clone().unwrap_or_default()),
     ];
     let styled = |(style, paragraph): (Style, String)| {
         wrap(&paragraph, TEXT_WIDTH).into_iter().map(move |line| format!("{style}{line}{style:#}"))
     };
     let beside: Vec<_> = paragraphs.into_iter().flat_map(styled).collect();
-    let marks = [(finding.played.to, diagram::RED), (finding.best.to, diagram::GREEN)];
+    let marks = [
+        (finding.played.to, diagram::RED),
+        (finding.book_move.unwrap_or(finding.best).to, diagram::GREEN),
+    ];
     format!("{text}\n{}\n", diagram::draw(&finding.board, &marks, &beside))
 }
 
@@ -154,7 +154,10 @@ fn briefs(heading: &str, findings: &[&Finding], top: usize) -> String {
     for finding in &findings[..shown] {
         let caveats: String =
             finding.caveats().iter().map(|caveat| format!(" [{caveat}]")).collect();
-        let (games, better) = (count(finding.games, "game"), finding.line_text(&[finding.best]));
+        let (games, better) = (
+            count(finding.games, "game"),
+            finding.line_text(&[finding.book_move.unwrap_or(finding.best)]),
+        );
         for (index, line) in wrap(&finding.game_text(), 76).iter().enumerate() {
             text += &format!(" {} {line}\n", if index == 0 { '-' } else { ' ' });
         }
@@ -164,6 +167,11 @@ fn briefs(heading: &str, findings: &[&Finding], top: usize) -> String {
         );
     }
     text + "\n"
+}
+
+/// Text wrapped for 80 columns.
+pub fn paragraph(text: &str) -> String {
+    wrap(&plain(text), 79).join("\n") + "\n"
 }
 
 /// Breaks text at spaces, but never after a move number.

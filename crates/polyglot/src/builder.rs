@@ -8,6 +8,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
+use tabiya_board::{Board, Move};
 use tabiya_pgn::{Game, GameResult};
 
 use crate::encoding::{encode_move, key};
@@ -106,14 +107,29 @@ impl Builder {
                 let weight = (u128::from(count.games) * 65_535
                     / u128::from(*most.get_or_insert(count.games)))
                 .max(1);
-                output.write_all(
-                    &(u128::from(key) << 64 | u128::from(word) << 48 | weight << 32).to_be_bytes(),
-                )?;
+                output.write_all(&entry(key, word, weight as u16))?;
                 entries += 1;
             }
         }
         output.flush().map(|()| entries)
     }
+}
+
+/// Writes a book of just these legal moves and weights, and returns its number of entries.
+pub fn write_moves(
+    moves: impl IntoIterator<Item = (Board, Move, u16)>,
+    mut output: impl Write,
+) -> io::Result<u64> {
+    let encode = |(board, mv, weight)| (key(&board), Reverse(weight), encode_move(&board, mv));
+    let entries: std::collections::BTreeSet<_> = moves.into_iter().map(encode).collect();
+    entries.iter().try_for_each(|&(key, Reverse(weight), word)| {
+        output.write_all(&entry(key, word, weight))
+    })?;
+    output.flush().map(|()| entries.len() as u64)
+}
+
+fn entry(key: u64, word: u16, weight: u16) -> [u8; 16] {
+    (u128::from(key) << 64 | u128::from(word) << 48 | u128::from(weight) << 32).to_be_bytes()
 }
 
 /// A game's moves, each once however often it is repeated.

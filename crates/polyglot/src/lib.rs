@@ -6,5 +6,5 @@ mod encoding;
 mod random;
 
 pub use book::{Book, BookError, BookMove};
-pub use builder::{Builder, Rules};
+pub use builder::{Builder, Rules, write_moves};
 pub use encoding::key;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use futures_util::lock::Mutex as AsyncMutex;
-use tabiya_analysis::{Engine, EngineError, Evaluation, Limit, SearchRequest};
+use tabiya_analysis::{Comparison, Engine, EngineError, Evaluation, Limit, SearchRequest};
 use tabiya_board::{Board, Move, PositionKey};
 use tabiya_explorer::{Explorer, Statistics};
 
@@ -15,9 +15,14 @@ use crate::{Basis, Error, Settings};
 
 /// The points that a practical move may give up.
 const PRACTICAL_LOSS: f64 = 2.0;
+/// The points that a move which the player already plays may give up.
+const HABIT_LOSS: f64 = 3.0;
 const PRACTICAL_LINES: u8 = 5;
 /// An engine's reply that gives up more is not worth preparing for.
 const REPLY_LOSS: f64 = 15.0;
+
+/// The player's move in a position, if they have one.
+pub type OwnMoves<'s> = &'s (dyn Fn(&Board) -> Option<Move> + Sync);
 
 /// Where moves come from.
 #[derive(Clone, Copy)]
@@ -29,12 +34,16 @@ pub struct Sources<'s> {
     pub database: Option<&'s dyn Explorer>,
     /// What one opponent plays, in games with the other colour. A single game counts.
     pub opponent: Option<&'s dyn Explorer>,
+    /// The player's settled moves, which are taken with no search.
+    pub answers: Option<OwnMoves<'s>>,
+    /// Moves that the player has tried, which are taken if within 3 points of the best.
+    pub habits: Option<OwnMoves<'s>>,
 }
 
 impl<'s> Sources<'s> {
     /// The engine alone.
     pub fn new(engine: &'s dyn Engine) -> Self {
-        Self { engine, database: None, opponent: None }
+        Self { engine, database: None, opponent: None, answers: None, habits: None }
     }
 }
 
@@ -75,6 +84,12 @@ impl<'s> Chooser<'s> {
     pub(crate) async fn own_move(&self, board: &Board, book: Book) -> Result<(Move, Basis), Error> {
         let practical = self.settings.practical && book != Book::Engine;
         let choose = async {
+            if let Some(answer) = self.sources.answers.and_then(|answers| answers(board)) {
+                return Ok((board.legalize(answer)?, Basis::Book {}));
+            }
+            if let Some(habit) = self.sound_habit(board).await? {
+                return Ok(habit);
+            }
             match if practical { self.in_database(board).await? } else { None } {
                 Some(popular) => self.practical_move(board, &popular).await,
                 None => Ok(self.search(board, 1).await?.remove(0)),
@@ -142,6 +157,19 @@ impl<'s> Chooser<'s> {
         replies
     }
 
+    async fn sound_habit(&self, board: &Board) -> Result<Option<(Move, Basis)>, Error> {
+        let Some(habit) = self.sources.habits.and_then(|habits| habits(board)) else {
+            return Ok(None);
+        };
+        let pair = Comparison::search(self.sources.engine, self.request(board)?, habit).await?;
+        let (Evaluation { score, depth, .. }, loss) = (&pair.played, pair.loss());
+        let is_sound = loss.get() <= HABIT_LOSS && pair.best.score.same_mate_outcome(*score);
+        Ok(is_sound.then_some((
+            board.legalize(habit)?,
+            Basis::Engine { score: *score, depth: *depth, loss },
+        )))
+    }
+
     async fn practical_move(
         &self,
         board: &Board,
@@ -178,14 +206,18 @@ impl<'s> Chooser<'s> {
             .then_some(found))
     }
 
-    /// At least one move. Counters and history are dropped, so that transpositions make one request.
-    async fn search(&self, board: &Board, lines: u8) -> Result<Vec<(Move, Basis)>, Error> {
+    /// Counters and history are dropped, so that transpositions make one request.
+    fn request(&self, board: &Board) -> Result<SearchRequest, Error> {
         let read = if board.is_chess960() { Board::from_chess960_fen } else { Board::from_fen };
-        let request = SearchRequest::new(
+        Ok(SearchRequest::new(
             read(&board.key().to_string())?.into(),
             Limit::Depth(self.settings.engine_depth),
-        );
-        let mut found = self.sources.engine.search(&request.with_lines(lines)).await?;
+        ))
+    }
+
+    /// At least one move.
+    async fn search(&self, board: &Board, lines: u8) -> Result<Vec<(Move, Basis)>, Error> {
+        let mut found = self.sources.engine.search(&self.request(board)?.with_lines(lines)).await?;
         found.retain(|line| !line.line.is_empty());
         let best =
             found.first().ok_or_else(|| EngineError::Protocol("it gave no line".into()))?.score;

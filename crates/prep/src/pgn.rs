@@ -105,6 +105,7 @@ impl Tree {
                     bands.into_iter().find(|&(from, _)| loss.get() >= from).map(|(_, nag)| nag),
                 );
             }
+            Basis::Book {} => parts.push("your book move".into()),
             Basis::Engine { .. } => {}
         }
         if let Some(line) = &node.transposes_to {

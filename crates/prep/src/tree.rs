@@ -82,4 +82,6 @@ pub enum Basis {
         /// The engine's choice.
         instead_of: Move,
     },
+    /// It is in the player's repertoire.
+    Book {},
 }

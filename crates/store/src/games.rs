@@ -30,17 +30,25 @@ pub struct StoredGame {
     pub opening: Option<String>,
     /// Both sides' moves.
     pub moves: Vec<Move>,
+    /// The opponent's name, in lower case.
+    #[serde(default)]
+    pub opponent: String,
 }
 
 impl Library {
     /// A player's games in order of play, undated ones first.
     pub fn games(&self, player: &Player) -> Result<Vec<StoredGame>, Error> {
+        self.games_after(player, 0)
+    }
+
+    /// Those of them that were added after the game with this id.
+    pub fn games_after(&self, player: &Player, id: i64) -> Result<Vec<StoredGame>, Error> {
         self.database.with(|connection| {
             let mut query = connection.prepare(
                 "WITH names AS (SELECT value FROM json_each(?))
                  SELECT id, url, white IN names, white_rating, black_rating, result,
-                        day + coalesce(time_of_day, 0), speed, opening, moves
-                 FROM games WHERE white IN names OR black IN names",
+                        day + coalesce(time_of_day, 0), speed, opening, moves, white, black
+                 FROM games NOT INDEXED WHERE id > ? AND (white IN names OR black IN names)",
             )?;
             let read = |row: &rusqlite::Row| {
                 let color = if row.get(2)? { Color::White } else { Color::Black };
@@ -61,10 +69,11 @@ impl Library {
                         .and_then(|text| Speed::from_name(&text)),
                     opening: row.get(8)?,
                     moves,
+                    opponent: row.get(color.pick(11, 10))?,
                 })
             };
             let games: Result<Vec<_>, crate::database::Failure> =
-                query.query_and_then([player.keys()], read)?.collect();
+                query.query_and_then((player.keys(), id), read)?.collect();
             let mut games = games?;
             games.sort_by_key(|game| (game.played_at, game.id));
             Ok(games)

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod accounts;
+mod book;
 mod cache;
 mod database;
 mod evidence;
@@ -10,10 +11,12 @@ mod library;
 mod players;
 mod practice;
 mod settings;
+mod sparring;
 
 use std::path::PathBuf;
 
 pub use accounts::{Account, Site};
+pub use book::Bookmark;
 pub use cache::Cache;
 pub use games::StoredGame;
 pub use import::{Admission, Import};

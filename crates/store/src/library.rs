@@ -11,10 +11,13 @@ use crate::{
 
 const FORMAT: Format = Format {
     application_id: u32::from_be_bytes(*b"TabL"),
-    migrations: &[include_str!("migrations/library-1.sql")],
+    migrations: &[
+        include_str!("migrations/library-1.sql"),
+        include_str!("migrations/library-2.sql"),
+    ],
 };
 
-/// Games, accounts, kept moves, the evidence on each move, and practice. Facts are added, never changed.
+/// Games, accounts, kept moves, the evidence on each move, the repertoire and practice. Facts are added, never changed.
 pub struct Library {
     pub(crate) database: Database,
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use tabiya_board::{Move, PositionKey};
 
@@ -19,6 +19,11 @@ pub struct Player {
 }
 
 impl Player {
+    /// Stands in for a player whom no imported game has named yet. The first real one inherits their book and cards.
+    pub fn nameless() -> Self {
+        Self { accounts: vec!["(you)".into()] }
+    }
+
     /// The form in which names are compared.
     pub fn name_key(name: &str) -> String {
         name.trim().to_lowercase()
@@ -70,6 +75,23 @@ pub(crate) fn remember(connection: &Connection, player: &Player) -> Result<(), F
                   SELECT ?1 WHERE ?1 IS NOT (SELECT accounts FROM players ORDER BY id DESC LIMIT 1)";
     connection.execute(insert, [to_json(player)?])?;
     Ok(())
+}
+
+/// A player's keys as a JSON array, and `""` if what was stored before there was any player is theirs.
+pub(crate) fn owners(connection: &Connection, player: &Player) -> Result<String, Failure> {
+    if player.accounts.is_empty() || *player == Player::nameless() {
+        return to_json(&[""]);
+    }
+    let query = "SELECT accounts FROM players WHERE accounts != ? ORDER BY id LIMIT 1";
+    let first: Option<String> = connection
+        .prepare_cached(query)?
+        .query_row([to_json(&Player::nameless())?], |row| row.get(0))
+        .optional()?;
+    let first = first.as_deref().map(from_json::<Player>).transpose()?;
+    let inherits =
+        first.is_none_or(|first| first.accounts.iter().any(|name| player.is_named(name)));
+    let keys = player.accounts.iter().map(|name| Player::name_key(name));
+    to_json(&Vec::from_iter(keys.chain(inherits.then(String::new))))
 }
 
 impl Library {

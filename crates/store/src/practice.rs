@@ -9,6 +9,7 @@ use tabiya_review::{Config, Rating, Review, Scheduler, State};
 use crate::{
     Error, Library, Player,
     database::{Failure, from_json, to_json},
+    players::owners,
     settings,
 };
 
@@ -114,7 +115,10 @@ impl Library {
                     events: events(connection, id)?,
                 })
             };
-            connection.prepare(query)?.query_and_then([player.keys()], read)?.collect()
+            connection
+                .prepare(query)?
+                .query_and_then([owners(connection, player)?], read)?
+                .collect()
         })
     }
 
@@ -193,7 +197,7 @@ fn find_or_add(
         position.to_string(),
         to_json(&objective)?,
         answer.to_string(),
-        player.keys(),
+        owners(connection, player)?,
         to_json(card)?,
         to_json(&fresh)?,
     ];

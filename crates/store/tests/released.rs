@@ -50,6 +50,8 @@ fn a_library_in_format_1_opens_whole() {
         stored.state.memory
     );
     assert_eq!(library.analysis().unwrap().unwrap().1.confirmation_nodes, 1_000);
+    assert_eq!(library.inbox_start(player).unwrap(), game.played_at);
+    assert_eq!(library.book_events(player, Default::default()).unwrap().0.len(), 1);
     assert_eq!(library.accounts().unwrap()[0].next, 1_711_324_800_001);
 }
 

@@ -1,10 +1,11 @@
 //! Fitting the network to the labels, with AdamW on all cores.
 
-use std::{fs, num::NonZero, path::PathBuf, thread, time::Instant};
+use std::{num::NonZero, path::PathBuf, thread, time::Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use crate::{
+    checkpoint,
     model::{Parameters, WEIGHT_LIMIT},
     sample::{self, Sample},
 };
@@ -122,42 +123,14 @@ impl State {
         let weights = Parameters::random(&mut fastrand::Rng::with_seed(0));
         let mut state =
             Self { epochs_done: 0, tables: [weights, Parameters::zero(), Parameters::zero()] };
-        let path = &arguments.checkpoint;
-        if path.exists() {
-            let bytes =
-                fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-            let (words, expected) =
-                (bytes.as_chunks().0, 1 + 3 * state.tables[0].numbers().count());
-            ensure!(
-                words.len() == expected,
-                "{} is not a checkpoint of this network",
-                path.display()
-            );
-            state.epochs_done = u32::from_le_bytes(words[0]);
-            for (number, &word) in
-                state.tables.iter_mut().flat_map(Parameters::numbers_mut).zip(&words[1..])
-            {
-                *number = f32::from_le_bytes(word);
-            }
-        }
+        let numbers = state.tables.iter_mut().flat_map(Parameters::numbers_mut);
+        state.epochs_done = checkpoint::load(&arguments.checkpoint, numbers)?;
         Ok(state)
     }
 
     fn save(&self, arguments: &Arguments) -> anyhow::Result<()> {
-        let numbers = self
-            .tables
-            .iter()
-            .flat_map(Parameters::numbers)
-            .flat_map(|number| number.to_le_bytes());
-        let checkpoint = self.epochs_done.to_le_bytes().into_iter().chain(numbers).collect();
-        for (path, bytes) in
-            [(&arguments.output, self.tables[0].quantised()), (&arguments.checkpoint, checkpoint)]
-        {
-            // Renaming is atomic, so a kill leaves the old file or the new one.
-            let partial = path.with_extension("partial");
-            let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
-            written.with_context(|| format!("cannot write {}", path.display()))?;
-        }
-        Ok(())
+        checkpoint::replace(&arguments.output, &self.tables[0].quantised())?;
+        let numbers = self.tables.iter().flat_map(Parameters::numbers);
+        checkpoint::save(&arguments.checkpoint, self.epochs_done, numbers)
     }
 }

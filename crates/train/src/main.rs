@@ -1,6 +1,8 @@
-//! Makes Tabiya's evaluation network: see `docs/network.md`.
+//! Makes Tabiya's networks: see `docs/network.md`.
 
+mod checkpoint;
 mod fit;
+mod human;
 mod inputs;
 mod label;
 mod model;
@@ -16,11 +18,14 @@ enum Command {
     Label(label::Arguments),
     /// Fit the network to labelled positions
     Fit(fit::Arguments),
+    /// Fit the opponent model to rated games
+    Human(human::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Label(arguments) => label::run(&arguments),
         Command::Fit(arguments) => fit::run(&arguments),
+        Command::Human(arguments) => human::run(&arguments),
     }
 }

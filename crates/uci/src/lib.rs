@@ -2,9 +2,11 @@
 
 mod config;
 mod info;
+mod policy;
 mod pool;
 mod process;
 mod session;
 
 pub use config::{UciConfig, find_stockfish};
+pub use policy::UciPolicy;
 pub use pool::UciPool;

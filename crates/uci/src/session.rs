@@ -1,15 +1,18 @@
 //! The UCI conversation with one engine.
 
-use std::{fmt::Write, time::Duration};
+use std::{collections::VecDeque, fmt::Write, time::Duration};
 
-use tabiya_analysis::{EngineError, Evaluation, SearchRequest};
-use tabiya_board::Move;
+use tabiya_analysis::{EngineError, Evaluation, Limit, SearchRequest};
+use tabiya_board::{Move, Position};
 use tokio::time::timeout;
 
 use crate::{UciConfig, info::Lines, process::Process};
 
 /// How long an engine may take to obey `stop`.
 const STOP_GRACE: Duration = Duration::from_secs(1);
+
+/// More than any position has moves.
+const MAX_POLICY_LINES: usize = 300;
 
 /// An engine that has finished its handshake.
 pub(crate) struct Session {
@@ -111,6 +114,39 @@ impl Session {
             root.parse_uci(answer.split_whitespace().next().unwrap_or_default())
                 .map_err(|error| EngineError::Protocol(format!("its best move {error}")))?;
             return lines.finish(root, candidates);
+        }
+    }
+
+    pub(crate) async fn start_for_policy(config: &UciConfig) -> Result<Self, EngineError> {
+        let mut session = Self::start(config).await?;
+        let verbose = session.option("VerboseMoveStats", true);
+        if verbose.is_empty() {
+            let cause = "it has no option VerboseMoveStats, so it is not lc0".into();
+            return Err(EngineError::Unavailable {
+                engine: config.program.display().to_string(),
+                cause,
+            });
+        }
+        // lc0 flattens the network's probabilities by default, which suits a search and not us.
+        session.process.send(&(verbose + &session.option("PolicyTemperature", "1.0"))).await?;
+        Ok(session)
+    }
+
+    /// The last lines that a search of one node prints.
+    pub(crate) async fn look_once(
+        &mut self,
+        position: &Position,
+    ) -> Result<Vec<String>, EngineError> {
+        self.process
+            .send(&go_commands(&SearchRequest::new(position.clone(), Limit::Nodes(1)), &[]))
+            .await?;
+        let mut lines = VecDeque::new();
+        loop {
+            match self.process.line().await? {
+                line if line.starts_with("bestmove") => return Ok(lines.into()),
+                line => lines.push_back(line),
+            }
+            lines.drain(..lines.len().saturating_sub(MAX_POLICY_LINES));
         }
     }
 

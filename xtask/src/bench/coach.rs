@@ -154,3 +154,20 @@ pub(super) fn memory(places: &Places) -> anyhow::Result<()> {
     }
     Ok(())
 }
+
+pub(super) fn repertoire(places: &Places) -> anyhow::Result<()> {
+    let games = places.games("lichess-player_c.pgn");
+    let steps = [&["import", &games][..], &["repertoire", "show"], &["repertoire", "rebuild"]];
+    let mut times = steps.map(|_| Vec::new());
+    for _ in 0..5 {
+        let folder = tempfile::tempdir()?;
+        for (step, times) in steps.iter().zip(&mut times) {
+            times.push(timed(places.tabiya(folder.path(), step))?.1);
+        }
+    }
+    for (name, mut times) in ["Import", "First book", "Rebuild"].into_iter().zip(times) {
+        times.sort_by(f64::total_cmp);
+        println!("{name}: {:.2} s ({:.2} to {:.2})", times[2], times[0], times[4]);
+    }
+    Ok(())
+}

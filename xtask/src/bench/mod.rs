@@ -3,6 +3,7 @@
 mod coach;
 mod engine;
 mod motifs;
+mod opponent;
 mod prep;
 
 use std::path::PathBuf;
@@ -44,6 +45,10 @@ enum Part {
     Explorer,
     /// A preparation on one engine and on two, and its repetition
     Prep,
+    /// The time to a first book, and to a rebuild
+    Repertoire,
+    /// The opponent model against unseen players, Stockfish and itself
+    Opponent,
 }
 
 /// Where the benchmarks find things.
@@ -81,6 +86,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             Part::Calibration => engine::calibration(&places),
             Part::Explorer => prep::explorer(&places),
             Part::Prep => prep::scaling(&places),
+            Part::Repertoire => coach::repertoire(&places),
+            Part::Opponent => opponent::run(&places),
             Part::Motifs => motifs::run(&places.shared, arguments.tuning, false),
             Part::MotifsSearched => motifs::run(&places.shared, arguments.tuning, true),
         }?;

@@ -6,12 +6,15 @@ use tabiya_board::{Move, PositionKey};
 use tabiya_coach::{Card, Motif, Theme};
 use tabiya_store::{Action, Attempt, Event, StoredCard};
 
-/// A mistake that the analysis knows of.
+use super::book::BookPart;
+
+/// A mistake that the analysis knows of, or a book move.
 #[derive(Clone)]
 pub(crate) struct Lesson {
     pub(crate) card: Card,
     /// The points that mending it should save, in recent games.
     pub(crate) gain: f64,
+    pub(crate) book: Option<BookPart>,
 }
 
 /// A lesson and the player's past with it.
@@ -38,10 +41,16 @@ impl Entry {
             .map(Topic::Theme))
     }
 
-    /// `None` before the first review.
+    /// `None` for a new card.
     pub(super) fn due_at(&self) -> Option<i64> {
-        let state = &self.past.as_ref()?.state;
-        state.memory.map(|_| state.due_at)
+        let schedule = self
+            .past
+            .as_ref()
+            .and_then(|past| Some((past.state.memory?.last_review_at, past.state.due_at)));
+        let called_up = self.lesson.book.as_ref().and_then(|book| book.due_since);
+        let called_up =
+            called_up.filter(|&at| schedule.is_none_or(|(reviewed_at, _)| reviewed_at < at));
+        called_up.into_iter().chain(schedule.map(|(_, due_at)| due_at)).min()
     }
 
     pub(super) fn events(&self) -> &[Event] {
@@ -98,11 +107,13 @@ pub(super) fn assemble(
         let pinned = |gain, games| {
             let mut card = past.card.clone();
             card.games = games;
-            Lesson { card, gain }
+            Lesson { card, gain, book: None }
         };
         let lesson = match current {
             Some(lesson) if lesson.card.answer == past.card.answer => {
-                let is_outdated = past.card.provisional || lesson.card.mistake != past.card.mistake;
+                let is_outdated = past.card.provisional
+                    || past.card.from_book
+                    || lesson.card.mistake != past.card.mistake;
                 Some(if is_outdated {
                     lesson.clone()
                 } else {
@@ -121,7 +132,8 @@ pub(super) fn assemble(
     entries.extend(merged.into_iter().map(|lesson| Entry { lesson, past: None }));
     // Where the player has chosen a move on purpose, there is nothing to ask.
     entries.retain(|entry| {
-        kept.iter().all(|&(position, _)| position != entry.lesson.card.identity().0)
+        entry.lesson.card.from_book
+            || kept.iter().all(|&(position, _)| position != entry.lesson.card.identity().0)
     });
     entries
 }

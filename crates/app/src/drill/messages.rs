@@ -3,7 +3,9 @@
 use serde::Serialize;
 use tabiya_analysis::Score;
 use tabiya_board::{Board, Color, Move, PositionKey, Role, Square};
-use tabiya_coach::{Exercise, Explanation, Grade, Objective, Theme, Uncertainty};
+use tabiya_coach::{Explanation, Grade, Objective, Theme, Uncertainty};
+
+use super::Lesson;
 
 /// Why a position is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -40,13 +42,18 @@ pub struct Question {
     pub occasion: Occasion,
     /// The questions left, this one included.
     pub left: usize,
+    /// Whether only the book's moves pass.
+    pub from_book: bool,
+    /// If it goes on with the last question's line: the plies that were on the board after that answer.
+    pub continues_from: Option<usize>,
     /// The board.
     #[serde(skip)]
     pub board: Board,
 }
 
 impl Question {
-    pub(super) fn new(exercise: &Exercise, occasion: Occasion, left: usize) -> Self {
+    pub(super) fn new(lesson: &Lesson, occasion: Occasion, left: usize) -> Self {
+        let (exercise, book) = (&lesson.card.exercise, lesson.book.as_ref());
         let position = &exercise.position;
         Self {
             position: position.key(),
@@ -56,6 +63,8 @@ impl Question {
             objective: exercise.objective,
             occasion,
             left,
+            from_book: book.is_some_and(|book| book.is_strict),
+            continues_from: book.and_then(|book| book.continues_from),
             board: position.board().clone(),
         }
     }
@@ -85,7 +94,7 @@ pub struct Reply {
     pub answer_line: Vec<Move>,
     /// The answer's score.
     pub answer_score: Option<Score>,
-    /// Best play from the best move on.
+    /// Best play from the move to learn on: the book's if it has one, else the engine's.
     pub best_line: Vec<Move>,
     /// The best move's score.
     pub best_score: Score,
@@ -95,10 +104,14 @@ pub struct Reply {
     pub explanation: Option<Explanation>,
     /// Why the grade is inconclusive.
     pub uncertainty: Option<Uncertainty>,
-    /// The move that the player chose in their games; absent in a follow-up.
+    /// The move that the player chose in their games; absent in a follow-up, and if there is none.
     pub mistake: Option<Move>,
     /// In how many games.
     pub games: usize,
+    /// Whether the answer passed only as a book move, which the inbox offers to keep or replace.
+    pub keep_or_replace: bool,
+    /// The player's notes on the opponent's last move and on the move to learn.
+    pub notes: Vec<String>,
     /// Whether a hint came first.
     pub hinted: bool,
     /// Whether the position comes again in this session.

@@ -1,6 +1,8 @@
 //! A practice session: questions out, answers in, each stored as it comes.
 
+mod book;
 mod deck;
+mod lines;
 mod messages;
 mod optimize;
 mod options;
@@ -10,27 +12,27 @@ mod tests;
 
 use std::{collections::VecDeque, time::Duration};
 
+use futures_util::FutureExt;
 use tabiya_analysis::{Engine, EngineIdentity};
 use tabiya_board::Move;
-use tabiya_coach::{Exercise, Feedback, Grade};
+use tabiya_coach::{Feedback, Grade};
 use tabiya_review::State;
 use tabiya_store::{Action, Attempt, Event, Library};
 
-use self::deck::Entry;
 pub(crate) use self::deck::Lesson;
+use self::{book::Syllabus, deck::Entry};
 pub use self::{
     messages::{Hint, Occasion, Question, Reply, Summary},
     optimize::optimize,
     options::DrillOptions,
     queue::Plan,
 };
-use crate::{Coaching, Error};
+use crate::{Coaching, DAY, Error, Forecast, Repertoire};
 
 /// How many other questions come before a missed one is asked again.
 const RETRY_GAP: usize = 4;
 /// A card that is missed this often waits for tomorrow, so that every session ends.
 const MAX_MISSES: u8 = 3;
-const DAY: i64 = 86_400;
 
 #[derive(Clone)]
 struct Turn {
@@ -52,7 +54,9 @@ struct Standing {
 /// One sitting with a player's cards. Times are seconds since 1970.
 pub struct Drill<'l> {
     library: &'l Library,
-    coaching: Coaching<'l>,
+    /// Absent for a player with a book and no games.
+    coaching: Option<Coaching<'l>>,
+    syllabus: Syllabus,
     plan: Plan,
     standing: Standing,
     /// How things stood before each step, and the event that the step stored.
@@ -67,9 +71,26 @@ impl<'l> Drill<'l> {
         engine: &EngineIdentity,
         now: i64,
     ) -> Result<Self, Error> {
-        let coaching = Coaching::resume(library, &options.player, engine)?;
-        let (plan, order) =
-            queue::plan(&deck_of(library, &coaching)?, options, &library.scheduler()?, now);
+        let mut repertoire = Repertoire::open(library, &options.player, now)?;
+        let mut coaching = None;
+        if repertoire.book().size() == 0 || !repertoire.games().is_empty() {
+            coaching
+                .insert(Coaching::resume(library, &options.player, engine)?)
+                .consult(&mut repertoire, now)?;
+        }
+        // The usual forecast waits for nothing.
+        let reaches = Forecast::usual(&repertoire)
+            .reaches(repertoire.book())
+            .now_or_never()
+            .transpose()?
+            .unwrap_or_default();
+        let policy = coaching
+            .as_ref()
+            .map(|coaching| coaching.planner().policy().clone())
+            .unwrap_or_default();
+        let syllabus = Syllabus { repertoire, reaches, policy, engine: engine.clone() };
+        let deck = deck_of(library, coaching.as_ref(), &syllabus)?;
+        let (plan, order) = queue::plan(&deck, options, &library.scheduler()?, now);
         let turn = |(entry, occasion): (Entry, _)| Turn {
             lesson: entry.lesson,
             occasion,
@@ -78,12 +99,12 @@ impl<'l> Drill<'l> {
         };
         let standing =
             Standing { turns: order.into_iter().map(turn).collect(), ..Standing::default() };
-        Ok(Self { library, coaching, plan, standing, steps: Vec::new() })
+        Ok(Self { library, coaching, syllabus, plan, standing, steps: Vec::new() })
     }
 
     /// Brings back a player's suspended cards, and counts them.
     pub fn unsuspend(library: &Library, options: &DrillOptions, now: i64) -> Result<usize, Error> {
-        let player = crate::coaching::resolve_player(library, &options.player)?;
+        let player = crate::coaching::player_or_latest(library, &options.player)?;
         let mut cards = library.cards(&player)?;
         cards.retain(|stored| stored.is_suspended() && options.accepts(&stored.card));
         for stored in &cards {
@@ -100,15 +121,15 @@ impl<'l> Drill<'l> {
     /// The question at hand; `None` once the session is over.
     pub fn question(&self) -> Option<Question> {
         let Turn { lesson, occasion, .. } = self.standing.turns.front()?;
-        Some(Question::new(&lesson.card.exercise, *occasion, self.standing.turns.len()))
+        Some(Question::new(lesson, *occasion, self.standing.turns.len()))
     }
 
     /// Names the man to move. The answer that follows cannot count as recall.
     pub fn hint(&mut self, now: i64) -> Result<Hint, Error> {
         let turn = self.turn()?;
         self.expose(&turn, now)?;
-        let Exercise { position, best, .. } = &turn.lesson.card.exercise;
-        let square = best.first_move().ok_or(Error::NoQuestion)?.from;
+        let (position, square) =
+            (&turn.lesson.card.exercise.position, turn.lesson.card.answer.from);
         Ok(Hint { piece: position.board().piece_at(square).ok_or(Error::NoQuestion)?.role, square })
     }
 
@@ -121,8 +142,12 @@ impl<'l> Drill<'l> {
         now: i64,
     ) -> Result<Reply, Error> {
         let turn = self.turn()?;
-        let exercise = &turn.lesson.card.exercise;
-        let feedback = exercise.judge(engine, answer.unwrap_or(turn.lesson.card.answer)).await?;
+        let answer = answer
+            .map(|mv| turn.lesson.card.exercise.position.board().legalize(mv))
+            .transpose()
+            .map_err(tabiya_coach::Error::from)?;
+        let (feedback, to_learn) = turn.lesson.judge(engine, answer).await?;
+        let (card, exercise) = (&turn.lesson.card, &turn.lesson.card.exercise);
         let grade = answer.map_or(Grade::Incorrect, |_| feedback.grade);
         let mut attempt = Attempt::new(answer, grade);
         (attempt.hinted, attempt.unseen) = (turn.hinted, turn.occasion == Occasion::Unseen);
@@ -138,13 +163,19 @@ impl<'l> Drill<'l> {
         }
         let comes_again = is_card && grade == Grade::Incorrect && turn.misses + 1 < MAX_MISSES;
         if comes_again {
-            let retry = Turn {
+            let mut retry = Turn {
                 occasion: Occasion::Retry,
                 misses: turn.misses + 1,
                 hinted: false,
                 ..turn.clone()
             };
-            standing.turns.insert(RETRY_GAP.min(standing.turns.len()), retry);
+            retry.lesson.book.iter_mut().for_each(|book| book.continues_from = None);
+            let is_mid_line = |turn: &&Turn| {
+                turn.lesson.book.as_ref().is_some_and(|book| book.continues_from.is_some())
+            };
+            let place =
+                RETRY_GAP + standing.turns.iter().skip(RETRY_GAP).take_while(is_mid_line).count();
+            standing.turns.insert(place.min(standing.turns.len()), retry);
         }
         let verdict = &feedback.verdict;
         let played = answer.map(|_| &verdict.comparison.played);
@@ -155,13 +186,16 @@ impl<'l> Drill<'l> {
             loss: answer.map(|_| verdict.loss.get()),
             answer_line: played.map(|played| played.line.clone()).unwrap_or_default(),
             answer_score: played.map(|played| played.score),
-            best_line: verdict.comparison.best.line.clone(),
-            best_score: verdict.comparison.best.score,
+            best_line: to_learn.line,
+            best_score: to_learn.score,
             themes: missed.map(|verdict| verdict.themes.clone()).unwrap_or_default(),
             explanation: missed.and_then(|verdict| verdict.explain(exercise.position.board())),
             uncertainty: feedback.uncertainty,
-            mistake: (turn.occasion != Occasion::FollowUp).then_some(turn.lesson.card.mistake),
-            games: turn.lesson.card.games,
+            mistake: (turn.occasion != Occasion::FollowUp && card.mistake != card.answer)
+                .then_some(card.mistake),
+            games: card.games,
+            keep_or_replace: grade == Grade::Good && answer == Some(card.mistake),
+            notes: turn.lesson.book.as_ref().map(|book| book.notes.clone()).unwrap_or_default(),
             hinted: turn.hinted,
             comes_again,
             has_follow_up: exercise.position_after(&feedback).is_some(),
@@ -180,7 +214,7 @@ impl<'l> Drill<'l> {
         };
         let mut lesson = lesson.clone();
         lesson.card.answer = exercise.best.first_move().ok_or(Error::NoQuestion)?;
-        lesson.card.exercise = exercise;
+        (lesson.card.exercise, lesson.book) = (exercise, None);
         self.standing.last_answer = None;
         self.standing.turns.push_front(Turn {
             lesson,
@@ -226,15 +260,17 @@ impl<'l> Drill<'l> {
 
     /// Goes on with the analysis that the cards come from, if `engine` made it, until the future is dropped.
     pub async fn analyse(&mut self, engine: &dyn Engine) -> Result<(), Error> {
-        if self.coaching.engine() == engine.identity() {
-            self.coaching.analyse(engine, None, |_| {}).await?;
+        if let Some(coaching) =
+            self.coaching.as_mut().filter(|coaching| coaching.engine() == engine.identity())
+        {
+            coaching.analyse(engine, None, |_| {}).await?;
         }
         Ok(())
     }
 
     /// The session so far.
     pub fn summary(&self) -> Result<Summary, Error> {
-        let deck = deck_of(self.library, &self.coaching)?;
+        let deck = deck_of(self.library, self.coaching.as_ref(), &self.syllabus)?;
         let tests: Vec<_> = deck.iter().filter_map(|entry| entry.test()?.1).collect();
         Ok(Summary {
             answered: self.standing.answered,
@@ -275,16 +311,25 @@ impl<'l> Drill<'l> {
     }
 
     fn record(&self, turn: &Turn, event: &Event) -> Result<Option<State>, Error> {
-        let record = || self.library.record(self.coaching.player(), &turn.lesson.card, event);
+        let record =
+            || self.library.record(self.syllabus.repertoire.player(), &turn.lesson.card, event);
         Ok((turn.occasion != Occasion::FollowUp).then(record).transpose()?)
     }
 }
 
-fn deck_of(library: &Library, coaching: &Coaching) -> Result<Vec<Entry>, Error> {
-    let player = coaching.player();
-    Ok(deck::assemble(coaching.lessons(), library.cards(player)?, &library.kept(player)?, |card| {
-        coaching.has_settled(card)
-    }))
+fn deck_of(
+    library: &Library,
+    coaching: Option<&Coaching>,
+    syllabus: &Syllabus,
+) -> Result<Vec<Entry>, Error> {
+    let player = syllabus.repertoire.player();
+    let (mut lessons, mut stored) =
+        (coaching.map(Coaching::lessons).unwrap_or_default(), library.cards(player)?);
+    syllabus.merge(&mut lessons, &mut stored);
+    let is_settled = |card: &_| coaching.is_some_and(|coaching| coaching.has_settled(card));
+    let mut deck = deck::assemble(lessons, stored, &library.kept(player)?, is_settled);
+    deck.iter_mut().for_each(|entry| entry.lesson.book = syllabus.part_in(&entry.lesson.card));
+    Ok(deck)
 }
 
 fn event(action: Action, at: i64) -> Event {

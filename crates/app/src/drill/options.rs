@@ -26,6 +26,10 @@ pub struct DrillOptions {
     pub theme: Option<Theme>,
     /// Only this tactic.
     pub motif: Option<Motif>,
+    /// Only book moves if true, and only mistakes if false.
+    pub from_book: Option<bool>,
+    /// Ask book moves as whole lines, and begin at most this many new ones.
+    pub lines: Option<usize>,
 }
 
 impl Default for DrillOptions {
@@ -40,6 +44,8 @@ impl Default for DrillOptions {
             phase: None,
             theme: None,
             motif: None,
+            from_book: None,
+            lines: None,
         }
     }
 }
@@ -57,6 +63,7 @@ impl DrillOptions {
             && self.phase.is_none_or(|phase| phase == position.phase())
             && self.theme.is_none_or(|theme| card.themes.contains(&theme))
             && self.motif.is_none_or(|motif| card.explanation.is_some_and(|why| why.motif == motif))
+            && self.from_book.is_none_or(|wanted| wanted == card.from_book)
             && self.opening.as_ref().is_none_or(is_opening)
     }
 }

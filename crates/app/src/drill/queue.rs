@@ -9,12 +9,15 @@ use tabiya_store::Action;
 use super::{
     DrillOptions, Occasion,
     deck::{Entry, Topic},
+    lines::take_line,
 };
 
 /// What lies less than this many seconds back counts as today, whatever the time zone.
 const TODAY: i64 = 16 * 3_600;
 /// How long a card rests after a hint or a test, so that its next answer is a recall.
 const REST: i64 = 3_600;
+/// The rest of a longer line waits for another day.
+const NEW_LINE_MOVES: usize = 6;
 const CARDS_PER_MINUTE: usize = 3;
 /// The cards of a topic that must be known before an unseen position tests it.
 const KNOWN_BEFORE_TEST: usize = 2;
@@ -70,26 +73,44 @@ pub(super) fn plan(
     let room = if postponed > 0 { 0 } else { capacity - due.len() };
     let mut fresh: Vec<_> = wanted.into_iter().filter(|entry| entry.due_at().is_none()).collect();
     let unseen = test_position(deck, &fresh).filter(|_| room > 0).map(|index| fresh.remove(index));
-    let new = most_useful(
-        fresh,
-        (room - usize::from(unseen.is_some())).min(options.new_per_day.saturating_sub(new_today)),
-    );
+    let allowance =
+        (room - usize::from(unseen.is_some())).min(options.new_per_day.saturating_sub(new_today));
+    let lines =
+        options.lines.map(|most| new_lines(&mut fresh, most, allowance)).unwrap_or_default();
+    let new = most_useful(fresh, allowance.saturating_sub(lines.len()));
 
     let plan = Plan {
         due: due.len(),
-        new: new.len(),
+        new: lines.len() + new.len(),
         unseen: unseen.iter().len(),
         postponed,
         days_to_catch_up: postponed.div_ceil(capacity.min(options.due_per_day).max(1)),
         deck: deck_size,
     };
     let mut order = Vec::new();
-    for (group, occasion) in
-        [(due, Occasion::Due), (new, Occasion::New), (Vec::from_iter(unseen), Occasion::Unseen)]
-    {
-        append_spaced(&mut order, group, occasion);
+    while options.lines.is_some() && !due.is_empty() {
+        order.extend(
+            take_line(&mut due, 0, usize::MAX).into_iter().map(|entry| (entry, Occasion::Due)),
+        );
     }
+    append_spaced(&mut order, due, Occasion::Due);
+    order.extend(lines.into_iter().map(|entry| (entry, Occasion::New)));
+    append_spaced(&mut order, new, Occasion::New);
+    append_spaced(&mut order, Vec::from_iter(unseen), Occasion::Unseen);
     (plan, order)
+}
+
+/// Takes the book moves out of `fresh`, and returns the most useful lines.
+fn new_lines(fresh: &mut Vec<&Entry>, most: usize, allowance: usize) -> Vec<Entry> {
+    fresh.sort_by(|a, b| b.lesson.gain.total_cmp(&a.lesson.gain));
+    let mut chosen = Vec::new();
+    for _ in 0..most {
+        let first = fresh.iter().position(|entry| entry.lesson.card.from_book);
+        let Some(first) = first.filter(|_| chosen.len() < allowance) else { break };
+        chosen.extend(take_line(fresh, first, NEW_LINE_MOVES.min(allowance - chosen.len())));
+    }
+    fresh.retain(|entry| !entry.lesson.card.from_book);
+    chosen
 }
 
 /// The cards first reviewed today, and the older ones reviewed today.
@@ -146,6 +167,7 @@ fn test_position(deck: &[Entry], fresh: &[&Entry]) -> Option<usize> {
     let known: Vec<_> = deck.iter().filter(is_known).collect();
     fresh.iter().position(|entry| {
         entry.lesson.card.games == 1
+            && !entry.lesson.card.from_book
             && entry.past.is_none()
             && entry.topic().is_some()
             && known

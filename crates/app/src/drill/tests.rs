@@ -32,7 +32,7 @@ fn lesson(line: &str, gain: f64, theme: Option<Theme>) -> Lesson {
             .unwrap();
     card.themes = theme.into_iter().collect();
     card.games = 1;
-    Lesson { card, gain }
+    Lesson { card, gain, book: None }
 }
 
 /// Unrelated lessons, with gains from 12 down to 1.

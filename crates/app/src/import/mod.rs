@@ -132,6 +132,7 @@ pub fn import(
     if !player.accounts().is_empty() {
         counts
             .admit(import.commit(&player, |color, speed, day| filter.accepts(color, speed, day))?);
+        library.inbox_start(&player)?;
     }
     Ok((player, counts))
 }

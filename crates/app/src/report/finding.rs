@@ -21,6 +21,8 @@ pub struct Finding {
     pub played: Move,
     /// The engine's choice.
     pub best: Move,
+    /// The move to learn instead, if the player's book has one.
+    pub book_move: Option<Move>,
     /// The games in which it was played.
     pub games: usize,
     /// The games that reached the position.
@@ -105,6 +107,7 @@ impl Finding {
             position: board.key(),
             played,
             best: comparison.best.first_move()?,
+            book_move: None,
             games: weakness.games.len(),
             reached_games: weakness.reached_games,
             loss: weakness.loss.get(),
@@ -149,6 +152,18 @@ impl Finding {
     /// The numbered first moves of a line from this position.
     pub fn line_text(&self, line: &[Move]) -> String {
         short_line(&self.board, line)
+    }
+
+    /// What to play instead: the book's move if there is one, and else the engine's line.
+    pub fn better_text(&self) -> String {
+        match self.book_move.filter(|&mv| mv != self.best) {
+            Some(mv) => format!(
+                "{}, your book move (the engine has {})",
+                self.line_text(&[mv]),
+                self.line_text(&[self.best])
+            ),
+            None => self.line_text(&self.best_line),
+        }
     }
 
     /// Such as `3... Bg4, played in 29 of 41 games, last on 2024-05-01.`

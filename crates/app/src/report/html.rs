@@ -90,7 +90,7 @@ fn article(rank: usize, finding: &Finding) -> String {
         finding.habit_text(),
         finding.cost_text(),
         finding.line_text(&finding.played_line),
-        finding.line_text(&finding.best_line),
+        finding.better_text(),
         notes.join(" · "),
     )
 }

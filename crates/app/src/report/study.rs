@@ -61,7 +61,10 @@ impl Report {
             ply.comment = format!("{} {}{caveats}", finding.habit_text(), finding.cost_text());
         }
         if let Some(ply) = better.plies.first_mut() {
-            ply.comment = "Better.".into();
+            ply.comment = match finding.book_move.filter(|&mv| mv != finding.best) {
+                Some(_) => format!("Better: {}.", finding.better_text()),
+                None => "Better.".into(),
+            };
             ply.variations.push(wrong);
         }
 

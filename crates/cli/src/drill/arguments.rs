@@ -35,6 +35,9 @@ pub struct DrillArguments {
     /// The most due cards in a day; the rest wait
     #[arg(long, default_value_t = 40, value_name = "N")]
     reviews: usize,
+    /// Ask book moves as whole lines, with those that you know played for you
+    #[arg(long)]
+    whole_lines: bool,
     /// Leave the engine idle while you think
     #[arg(long)]
     pub no_analysis: bool,
@@ -50,6 +53,9 @@ pub struct DrillArguments {
     /// Whose cards [default: the latest player]
     #[arg(long, value_name = "NAME", value_parser = values::name, help_heading = "Which cards")]
     player: Vec<String>,
+    /// Only these cards
+    #[arg(long, value_parser = ["book", "mistakes"], help_heading = "Which cards")]
+    only: Option<String>,
     /// Only this colour
     #[arg(long, visible_alias = "colour", value_parser = values::color, value_name = "white|black", help_heading = "Which cards")]
     color: Option<Color>,
@@ -73,6 +79,8 @@ impl DrillArguments {
         (options.player, options.color) = (self.player.iter().collect(), self.color);
         (options.opening, options.phase) = (self.opening.clone(), self.phase);
         (options.theme, options.motif) = self.theme.unwrap_or_default();
+        options.from_book = self.only.as_ref().map(|kind| kind == "book");
+        options.lines = self.whole_lines.then_some(usize::MAX);
         options
     }
 }

@@ -1,25 +1,23 @@
 //! `tabiya drill`.
 
 mod arguments;
-mod keyboard;
 mod text;
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     process::ExitCode,
     time::Instant,
 };
 
-use serde::Serialize;
 use serde_json::json;
 use tabiya_analysis::Engine;
-use tabiya_app::{Drill, Engines, Question};
+use tabiya_app::{Drill, DrillOptions, Engines, Question};
 use tabiya_store::Library;
 
 pub use self::arguments::DrillArguments;
-use self::keyboard::{Input, Keyboard};
 use crate::{
     context::{self, Context, INTERRUPTED, complain},
+    keyboard::{Input, Keyboard},
     render::count,
 };
 
@@ -45,18 +43,35 @@ pub fn run(context: &Context, arguments: &DrillArguments) -> anyhow::Result<Exit
         return Ok(ExitCode::SUCCESS);
     }
     let ending = context.with_engines(&arguments.engine, async |engines| {
-        let drill = Drill::open(&library, &options, engines.identity(), context::now()?)?;
-        let is_terminal = io::stdin().is_terminal();
-        let analyses = is_terminal && !arguments.no_analysis;
-        let mut session =
-            Session { context, drill, engines, keyboard: Keyboard::open(), is_terminal, analyses };
-        let plan = session.drill.plan();
-        session.say("plan", plan, || text::plan(plan))?;
-        session.converse(u64::from(options.minutes) * 60).await?;
-        let (summary, now) = (session.drill.summary()?, context::now()?);
-        session.say("summary", summary, || text::summary(summary, now))
+        practise(context, (&library, engines), &options, Keyboard::open(), !arguments.no_analysis)
+            .await
     })?;
     Ok(ending.map_or(INTERRUPTED.into(), |()| ExitCode::SUCCESS))
+}
+
+/// One session. If it `analyses`, the engine works on the player's games while they think.
+pub async fn practise(
+    context: &Context,
+    (library, engines): (&Library, &Engines),
+    options: &DrillOptions,
+    keyboard: Keyboard,
+    analyses: bool,
+) -> anyhow::Result<()> {
+    let drill = Drill::open(library, options, engines.identity(), context::now()?)?;
+    let is_terminal = io::stdin().is_terminal();
+    let mut session = Session {
+        context,
+        drill,
+        engines,
+        keyboard,
+        is_terminal,
+        analyses: analyses && is_terminal,
+    };
+    let plan = session.drill.plan();
+    context.say("plan", plan, || text::plan(plan))?;
+    session.converse(u64::from(options.minutes) * 60).await?;
+    let (summary, now) = (session.drill.summary()?, context::now()?);
+    context.say("summary", summary, || text::summary(summary, now))
 }
 
 struct Session<'a> {
@@ -73,7 +88,7 @@ impl Session<'_> {
     async fn converse(&mut self, seconds: u64) -> anyhow::Result<()> {
         let started = Instant::now();
         while let Some(question) = self.drill.question() {
-            self.say("question", &question, || text::question(&question))?;
+            self.context.say("question", &question, || text::question(&question))?;
             let asked = Instant::now();
             loop {
                 let input = self.read("Your move: ").await?;
@@ -106,7 +121,7 @@ impl Session<'_> {
     ) -> anyhow::Result<bool> {
         let now = context::now()?;
         let (has_moved, notice) = match (input, asked) {
-            (Input::Move(typed), Some((question, asked))) => {
+            (Input::Word(typed), Some((question, asked))) => {
                 match question.board.parse_typed(&typed) {
                     Ok(mv) => return self.answer(question, Some(mv), asked).await,
                     Err(error) => (false, format!("{error}. Type help for the commands.")),
@@ -117,7 +132,7 @@ impl Session<'_> {
             }
             (Input::Hint, _) => {
                 let hint = self.drill.hint(now)?;
-                return self.say("hint", hint, || text::hint(hint)).map(|()| false);
+                return self.context.say("hint", hint, || text::hint(hint)).map(|()| false);
             }
             (Input::Skip, _) => self.drill.skip().map(|()| (true, "Skipped.".into()))?,
             (Input::Suspend, _) => self
@@ -150,7 +165,7 @@ impl Session<'_> {
         let graded = tokio::select! { graded = grading => graded, never = patience => never };
         match graded {
             Ok(reply) => {
-                self.say("reply", &reply, || text::reply(&question.board, &reply)).map(|()| true)
+                self.context.say("reply", &reply, || text::reply(question, &reply)).map(|()| true)
             }
             Err(error @ tabiya_app::Error::Coach(_)) => {
                 complain("warning", format_args!("{error}; answer again, or skip"));
@@ -162,8 +177,8 @@ impl Session<'_> {
 
     /// While the player thinks, the analysis goes on. It is cancelled as soon as a line comes.
     async fn read(&mut self, prompt: &str) -> anyhow::Result<Input> {
-        if self.is_terminal && !self.context.json {
-            io::stdout().write_all(prompt.as_bytes()).and_then(|()| io::stdout().flush())?;
+        if self.is_terminal {
+            self.context.tell(|| prompt.into())?;
         }
         if self.analyses {
             tokio::select! {
@@ -176,18 +191,7 @@ impl Session<'_> {
         Ok(self.keyboard.next().await)
     }
 
-    fn say(
-        &self,
-        kind: &str,
-        message: impl Serialize,
-        text: impl FnOnce() -> String,
-    ) -> anyhow::Result<()> {
-        let mut message = json!(message);
-        message["type"] = kind.into();
-        Ok(self.context.print(&message, text)?)
-    }
-
     fn notice(&self, text: &str) -> anyhow::Result<()> {
-        self.say("notice", json!({ "text": text }), || format!("{text}\n"))
+        self.context.say("notice", json!({ "text": text }), || format!("{text}\n"))
     }
 }

@@ -8,8 +8,11 @@ use tabiya_review::Fit;
 
 use crate::{
     diagram,
-    render::{BOLD, DIM, count, wrap},
+    render::{BOLD, DIM, count, plain, wrap},
 };
+
+/// From here a move is worse than a matter of taste.
+const NOTABLE_LOSS: f64 = 5.0;
 
 pub const HELP: &str = "Type a move (nf3, 0-0, exd5, e8=q, g1f3), or:
   hint     name the piece to move     skip     leave it out this time
@@ -41,6 +44,7 @@ pub fn plan(Plan { due, new, unseen, postponed, days_to_catch_up, deck, .. }: Pl
 
 pub fn question(question: &Question) -> String {
     let occasion = match question.occasion {
+        _ if question.continues_from.is_some() => "the line goes on",
         Occasion::New => "new",
         Occasion::Retry => "once more",
         Occasion::Unseen => "a test, from one of your games",
@@ -48,6 +52,7 @@ pub fn question(question: &Question) -> String {
         _ => "due",
     };
     let task = match question.objective {
+        _ if question.from_book => "Play your book move.",
         Objective::FindMate => "Find the mate.",
         Objective::AvoidMate => "Do not get mated.",
         _ => "Find a good move.",
@@ -69,7 +74,8 @@ pub fn hint(Hint { piece, square, .. }: Hint) -> String {
     format!("Move the {} on {square}.\n", format!("{piece:?}").to_lowercase())
 }
 
-pub fn reply(board: &Board, reply: &Reply) -> String {
+pub fn reply(question: &Question, reply: &Reply) -> String {
+    let board = &question.board;
     let name = |mv: Move| short_line(board, &[mv]);
     let (answer, loss) = (reply.answer.map(name).unwrap_or_default(), reply.loss.unwrap_or(0.0));
     let effect = reply
@@ -79,6 +85,12 @@ pub fn reply(board: &Board, reply: &Reply) -> String {
     let (colour, verdict) = match reply.grade {
         _ if reply.answer.is_none() => (AnsiColor::Yellow, "Here it is.".into()),
         Grade::Correct => (AnsiColor::Green, format!("Correct: {answer}.")),
+        Grade::Good if reply.keep_or_replace => {
+            (AnsiColor::Yellow, format!("{answer} is in your book, but costs {loss:.1} points."))
+        }
+        Grade::Incorrect if question.from_book && loss < NOTABLE_LOSS => {
+            (AnsiColor::Red, format!("Incorrect: {answer} is playable, but not your book move."))
+        }
         Grade::Good => {
             (AnsiColor::Green, format!("Good: {answer} gives up only {loss:.1} points."))
         }
@@ -96,7 +108,9 @@ pub fn reply(board: &Board, reply: &Reply) -> String {
         lines.push(format!("{label}: {} ({score})", short_line(board, &reply.answer_line)));
     }
     if reply.answer != reply.best_line.first().copied() {
-        let label = if reply.grade == Grade::Incorrect && reply.answer.is_some() {
+        let label = if question.from_book {
+            "Book"
+        } else if reply.grade == Grade::Incorrect && reply.answer.is_some() {
             "Better"
         } else {
             "Best"
@@ -107,13 +121,18 @@ pub fn reply(board: &Board, reply: &Reply) -> String {
             reply.best_score
         ));
     }
+    lines.extend(reply.notes.iter().map(|note| format!("Note: {}", plain(note))));
+    if reply.keep_or_replace {
+        lines.push("Keep or replace it with tabiya repertoire inbox.".into());
+    }
     let past = reply
         .mistake
         .map(|mv| format!("You played {} in {}.", name(mv), count(reply.games, "game")));
     let future = match reply.interval_days {
         _ if reply.comes_again => Some("It comes again shortly.".into()),
         Some(days) => Some(format!("Next in {}.", count(days, "day"))),
-        None => (reply.hinted && past.is_some()).then(|| "With help it does not count.".into()),
+        None => (reply.hinted && question.occasion != Occasion::FollowUp)
+            .then(|| "With help it does not count.".into()),
     };
     let more = reply.has_follow_up.then(|| "Type more to play on.".into());
     let footer = [past, future, more].into_iter().flatten().collect::<Vec<String>>().join(" ");

@@ -52,6 +52,9 @@ pub struct PrepArguments {
     /// Among moves within 2 points of the best, take the one that scores best for people
     #[arg(long)]
     practical: bool,
+    /// Let the engine choose even where your repertoire has a move
+    #[arg(long)]
+    pub no_book: bool,
     /// Where the opponent's moves come from
     #[arg(long, value_enum, default_value = "hybrid")]
     pub source: Source,

@@ -9,11 +9,12 @@ use std::{process::ExitCode, time::Instant};
 
 use anyhow::ensure;
 use serde_json::json;
-use tabiya_app::{CachedExplorer, Engines, Opponent};
+use tabiya_app::{CachedExplorer, Engines, Opponent, Repertoire};
 use tabiya_board::{Color, Move, Position};
 use tabiya_explorer::{Explorer, Filter};
 use tabiya_lichess::Database;
 use tabiya_prep::{Estimate, Progress, Settings, Sources, Tree};
+use tabiya_store::{Library, Player};
 
 pub use self::arguments::{EXAMPLES, PrepArguments};
 use self::{arguments::Source, output::Output};
@@ -84,11 +85,14 @@ pub fn run(context: &Context, given: &PrepArguments) -> anyhow::Result<ExitCode>
         complain("warning", "--practical needs a database of games, so the engine chooses");
     }
 
+    let repertoire = own_book(context, shared)?;
+    let answers = |board: &tabiya_board::Board| repertoire.as_ref()?.answer(board);
     let ending = context.with_engines(&shared.engine, async |engines| {
         let (started, mut games, mut results) = (Instant::now(), Vec::new(), Vec::new());
         for (number, line) in (1..).zip(&lines) {
             let mut sources = Sources::new(engines);
             sources.database = database.as_deref();
+            sources.answers = Some(&answers);
             if let Some((games, total)) = opponent.as_ref().map(|opponent| opponent.playing(!line.side)) {
                 context.note(format_args!("{} has {} as {}.", games.name(), count(total, "game"), !line.side));
                 sources.opponent = Some(games);
@@ -124,6 +128,15 @@ pub fn run(context: &Context, given: &PrepArguments) -> anyhow::Result<ExitCode>
         );
     }
     Ok(ending.map_or(INTERRUPTED.into(), |()| ExitCode::SUCCESS))
+}
+
+/// The latest player's, if there is a library.
+fn own_book(context: &Context, arguments: &PrepArguments) -> anyhow::Result<Option<Repertoire>> {
+    let data = context.data()?;
+    if arguments.no_book || !data.join("library.db").exists() {
+        return Ok(None);
+    }
+    Ok(Some(Repertoire::open(&Library::open(&data)?, &Player::default(), crate::context::now()?)?))
 }
 
 impl Line {

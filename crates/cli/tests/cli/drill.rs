@@ -92,7 +92,15 @@ fn sixty_days_of_a_learner_who_forgets() {
         .flat_map(|list| report[list].as_array().unwrap().iter().rev());
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let solutions: HashMap<_, _> = findings
-        .map(|found| (text(&found["position"]), [text(&found["best"]), text(&found["played"])]))
+        .map(|found| {
+            // A cheaper habit is a book move, and would pass.
+            let wrong = if found["loss"].as_f64() < Some(10.0) {
+                "show".into()
+            } else {
+                text(&found["played"])
+            };
+            (text(&found["position"]), [text(&found["best"]), wrong])
+        })
         .collect();
 
     // The learner's own memory: when a position was last seen, and for how many days it lasts.
@@ -101,7 +109,8 @@ fn sixty_days_of_a_learner_who_forgets() {
     let (mut rng, mut reviews, mut lapses) = (fastrand::Rng::with_seed(60), 0, 0);
     let mut owed = HashSet::new();
     for day in 0..60 {
-        let mut session = Session::start(&scratch, "--new 2 --minutes 30", START + day * DAY);
+        let mut session =
+            Session::start(&scratch, "--new 2 --minutes 30 --only mistakes", START + day * DAY);
         let mut asked = HashMap::<String, u32>::new();
         let mut missed_today = HashSet::new();
         while let Some(position) = session.position() {
@@ -175,7 +184,18 @@ fn the_answer_is_hidden_until_the_attempt_and_a_hint_spoils_the_recall() {
     let fields: Vec<_> = session.current.as_object().unwrap().keys().cloned().collect();
     assert_eq!(
         fields,
-        ["color", "left", "moves", "objective", "occasion", "opening", "position", "type"]
+        [
+            "color",
+            "continues_from",
+            "from_book",
+            "left",
+            "moves",
+            "objective",
+            "occasion",
+            "opening",
+            "position",
+            "type"
+        ]
     );
     assert_eq!(
         json!([session.plan["new"], session.current["moves"]]),

@@ -8,6 +8,7 @@ mod import;
 #[cfg(target_os = "linux")]
 mod interruption;
 mod prep;
+mod repertoire;
 #[path = "../../../../fixtures/server.rs"]
 mod server;
 mod shared;

@@ -83,3 +83,29 @@ fn parameters_fitted_to_a_real_log_are_adopted_once() {
     scratch.run("drill --reset-parameters", 0);
     assert_eq!(scratch.json("drill --optimize log.csv"), first);
 }
+
+#[test]
+#[ignore = "needs TABIYA_SHARED"]
+fn real_repertoires_come_back_from_their_export() {
+    // Study trees and model games, as SOURCES.md counts them.
+    for (name, chapters, games) in
+        [("black-french", 21, 59), ("white-smith-morra", 12, 27), ("both-colours-one-tree", 1, 0)]
+    {
+        let scratch = Scratch::new().with("in.pgn", data(&format!("repertoires/{name}.pgn")));
+        let contents = scratch.json("repertoire import in.pgn");
+        assert_eq!([&contents["chapters"], &contents["model_games"]], [chapters, games]);
+        round_trip(&scratch);
+    }
+    let scratch = Scratch::new().with("in.pgn", data("games/lichess-player_c.pgn"));
+    scratch.run("import in.pgn", 0);
+    round_trip(&scratch);
+}
+
+fn round_trip(scratch: &Scratch) {
+    scratch.run("repertoire export -o out.pgn", 0);
+    scratch.run("repertoire import out.pgn --data copy", 0);
+    let [original, copy] =
+        ["", " --data copy"].map(|flags| crate::repertoire::accepted_moves(scratch, flags));
+    assert!(original.len() > 200 && original == copy);
+    assert!(scratch.run("repertoire export --data copy", 0).0 == scratch.read("out.pgn"));
+}

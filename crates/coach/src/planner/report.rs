@@ -2,6 +2,8 @@
 
 use tabiya_analysis::{Comparison, Confidence, WinPoints};
 
+use tabiya_board::{Move, PositionKey};
+
 use super::{Planner, index::games_of};
 use crate::{
     Decision, Ranking, Verdict, Weakness,
@@ -38,6 +40,16 @@ impl Planner {
             && agreed
             && standard.is_lesson(latest);
         shown.then(|| (latest.clone(), is_final))
+    }
+
+    /// The comparison behind a move's verdict, if it is a lesson or is searched as deeply as the policy asks.
+    pub fn verdict(&self, position: PositionKey, played: Move) -> Option<Comparison> {
+        self.index.pair(position, played).find_map(|case| {
+            match (self.lesson(case), self.stage(case)?) {
+                (Some((comparison, _)), _) | (None, Stage::Final(comparison)) => Some(comparison),
+                (None, Stage::Needs(_)) => None,
+            }
+        })
     }
 
     /// A habit's last comparison, if it is costly but inconclusive.

@@ -1,8 +1,8 @@
 //! A weakness as something to practise.
 
 use serde::{Deserialize, Serialize};
-use tabiya_analysis::{Comparison, EngineIdentity};
-use tabiya_board::{Move, PositionKey};
+use tabiya_analysis::{Comparison, EngineIdentity, Evaluation, Score};
+use tabiya_board::{Move, Position, PositionKey};
 
 use super::{Exercise, Objective};
 use crate::{Explanation, Policy, Theme, Weakness};
@@ -26,6 +26,10 @@ pub struct Card {
     pub explanation: Option<Explanation>,
     /// Whether a deeper search may still overturn it.
     pub provisional: bool,
+    /// Whether it asks for a repertoire's move. The exercise's best line is then that move's, of
+    /// depth 0 until it is searched; and with no games, the mistake is the answer itself.
+    #[serde(default)]
+    pub from_book: bool,
 }
 
 impl Card {
@@ -49,7 +53,39 @@ impl Card {
             themes: verdict.themes.clone(),
             explanation: verdict.explain(example.position.board()),
             provisional: !verdict.is_final,
+            from_book: false,
         })
+    }
+
+    /// Asks for a repertoire's move, whose line is `searched` if that is known.
+    pub fn of_book(
+        position: Position,
+        answer: Move,
+        searched: Option<Evaluation>,
+        policy: &Policy,
+        engine: &EngineIdentity,
+    ) -> Self {
+        let line =
+            searched.unwrap_or_else(|| Evaluation::new(Score::Centipawns(0), vec![answer], 0, 0));
+        // The book decides the grade, so a search only has a line to show.
+        let nodes = policy.initial_nodes.min(50_000);
+        let exercise = Exercise {
+            quick_nodes: nodes,
+            confirmation_nodes: nodes,
+            verification_nodes: None,
+            ..Exercise::new(position, line, policy, engine)
+        };
+        let (themes, explanation) = Default::default();
+        Self {
+            exercise,
+            answer,
+            mistake: answer,
+            games: 0,
+            themes,
+            explanation,
+            provisional: false,
+            from_book: true,
+        }
     }
 
     /// What makes two cards the same one: position, objective and answer.

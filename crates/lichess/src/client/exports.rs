@@ -40,6 +40,20 @@ pub enum Study<'s> {
     By(&'s str),
 }
 
+impl<'s> Study<'s> {
+    /// Reads the address of a study or of a chapter, as a browser shows it.
+    pub fn from_url(url: &'s str) -> Option<Self> {
+        let address = url.trim().split(['?', '#']).next()?;
+        let address = address.split_once("://").map_or(address, |(_, rest)| rest);
+        let path = address.trim_start_matches("www.").strip_prefix("lichess.org/study/")?;
+        Some(match path.trim_end_matches('/').trim_end_matches(".pgn").split_once('/') {
+            Some(("by", account)) => Self::By(account),
+            Some((id, chapter)) => Self::Chapter(id, chapter),
+            None => Self::Whole(path.trim_end_matches('/').trim_end_matches(".pgn")),
+        })
+    }
+}
+
 impl Client {
     /// An account's games that began at `since` milliseconds or later, oldest first, unfinished ones included.
     ///

@@ -11,7 +11,8 @@ use tokio::sync::mpsc;
 const MAX_LINE: u64 = 200;
 
 pub enum Input {
-    Move(String),
+    /// A move, or any other text.
+    Word(String),
     Hint,
     Show,
     Skip,
@@ -64,7 +65,7 @@ impl Keyboard {
             "help" | "?" => Input::Help,
             "quit" | "q" | "exit" => Input::Quit,
             "" => Input::Blank,
-            _ => Input::Move(line.into()),
+            _ => Input::Word(line.into()),
         }
     }
 }

@@ -1,0 +1,229 @@
+//! The repertoire's part in a deck: its own cards, and its say in those of mistakes.
+
+use std::collections::HashSet;
+
+use tabiya_analysis::{Engine, EngineIdentity, Evaluation, Limit, Priority, SearchRequest};
+use tabiya_board::{Move, Position};
+use tabiya_coach::{Card, Feedback, Grade, Objective, Policy};
+use tabiya_repertoire::{Node, Reach};
+use tabiya_store::StoredCard;
+
+use super::Lesson;
+use crate::{Error, Repertoire};
+
+/// The points that leaving the book is taken to cost, where the move played is no worse than that.
+const STRAYING_LOSS: f64 = 2.0;
+/// Below this share of recent games, errors are slips and need no card.
+const NEGLIGIBLE_ERRORS: f64 = 0.1;
+/// Lines after an alternative have no reach, and come after nearly all others.
+const SIDE_LINE_REACH: f64 = 0.001;
+/// The free plays that show a chosen move to be known.
+const KNOWN_PLAYS: usize = 2;
+
+/// What the book says of a lesson's position.
+#[derive(Clone)]
+pub(crate) struct BookPart {
+    pub(super) accepted: Vec<Move>,
+    /// Whether every other move fails, however sound.
+    pub(super) is_strict: bool,
+    /// The line of the card's answer, if that is the book's and is searched.
+    pub(super) searched: Option<Evaluation>,
+    /// On the opponent's last move and on the answer.
+    pub(super) notes: Vec<String>,
+    /// When the card was last forgotten in a game, or got another answer.
+    pub(super) due_since: Option<i64>,
+    /// The likeliest whole line through the position.
+    pub(super) line: Option<Vec<Move>>,
+    /// In a whole line, the plies that the question before has put on the board.
+    pub(super) continues_from: Option<usize>,
+}
+
+/// A book with its reach, and what its cards are graded under.
+pub(super) struct Syllabus {
+    pub(super) repertoire: Repertoire,
+    pub(super) reaches: [Reach; 2],
+    pub(super) policy: Policy,
+    pub(super) engine: EngineIdentity,
+}
+
+impl Syllabus {
+    /// Gives every position one answer, and adds the book moves that are worth a card.
+    pub(super) fn merge(&self, lessons: &mut Vec<Lesson>, stored: &mut Vec<StoredCard>) {
+        let book = self.repertoire.book();
+        let answer_at = |card: &Card| {
+            let node = book.node(card.identity().0)?;
+            let has_say =
+                card.exercise.objective == Objective::BestMove || node.pinned_at.is_some();
+            Some(self.repertoire.trusted_answer(node).filter(|_| has_say)?.mv)
+        };
+        let is_dropped =
+            |card: &Card| book.node(card.identity().0).is_some_and(|node| node.is_dropped);
+        lessons.retain_mut(|Lesson { card, .. }| {
+            card.answer = answer_at(card).unwrap_or(card.answer);
+            let has_kept_move = book
+                .node(card.identity().0)
+                .is_some_and(|node| node.moves.iter().any(|known| known.is_exempt));
+            card.answer != card.mistake && !is_dropped(card) && !has_kept_move
+        });
+        stored.retain(|past| {
+            answer_at(&past.card).is_none_or(|answer| answer == past.card.answer)
+                && !is_dropped(&past.card)
+                && (past.card.from_book
+                    || book
+                        .node(past.card.identity().0)
+                        .is_none_or(|node| node.moves.iter().all(|known| !known.is_exempt)))
+        });
+
+        let taught: HashSet<_> = lessons.iter().map(|lesson| lesson.card.identity().0).collect();
+        let begun: HashSet<_> = stored
+            .iter()
+            .filter(|past| past.card.from_book)
+            .map(|past| past.card.identity().0)
+            .collect();
+        let latest = self.repertoire.games().last().and_then(|game| game.played_at).unwrap_or(0);
+        let mut recent_games = [1.0; 2];
+        for passage in book.passages() {
+            recent_games[passage.color as usize] += book.settings().recency(passage.at, latest);
+        }
+        let (mut current, ways) = (HashSet::new(), book.ways());
+        for node in book.nodes().iter().filter(|node| !taught.contains(&node.key)) {
+            let color = node.key.turn() as usize;
+            let main =
+                self.reaches[color].get(node.key).map(|arrival| (&arrival.line, arrival.reach));
+            let Some((line, reach)) = main.or(ways.get(&node.key).map(|way| (way, 0.0))) else {
+                continue;
+            };
+            let lesson = self.lesson(node, (line, reach), begun.contains(&node.key), latest);
+            current.extend(lesson.as_ref().map(|_| node.key));
+            lessons.extend(
+                lesson.map(|lesson| Lesson { gain: lesson.gain * recent_games[color], ..lesson }),
+            );
+        }
+        stored.retain(|past| {
+            let position = past.card.identity().0;
+            !past.card.from_book || current.contains(&position) || taught.contains(&position)
+        });
+    }
+
+    /// Its gain is for one game: reach × loss × error rate.
+    fn lesson(
+        &self,
+        node: &Node,
+        (line, reach): (&[Move], f64),
+        is_begun: bool,
+        latest: i64,
+    ) -> Option<Lesson> {
+        let is_forgotten = node.forgotten_at.is_some();
+        let answer =
+            self.repertoire.trusted_answer(node).or(node.canonical().filter(|_| is_forgotten))?;
+        let recency = |at| self.repertoire.book().settings().recency(at, latest);
+        let (mut plays, mut errors, mut cost) = (0.0, 0.0, 0.0);
+        for known in &node.moves {
+            for play in &known.plays {
+                let error =
+                    if known.role.is_accepted() && play.counts() { 0.0 } else { recency(play.at) };
+                (plays, errors) = (plays + recency(play.at), errors + error);
+                cost += error * known.loss().unwrap_or(0.0).max(STRAYING_LOSS);
+            }
+        }
+        // A chosen move counts as missed once, until games show that it is known.
+        if answer.is_intended && answer.counted().count() < KNOWN_PLAYS {
+            (plays, errors, cost) = (plays + 1.0, errors + 1.0, cost + STRAYING_LOSS);
+        }
+        let is_shaky = errors > 0.0 && errors >= NEGLIGIBLE_ERRORS * plays;
+        if !(is_forgotten || is_begun || (is_shaky && (reach > 0.0 || answer.is_intended))) {
+            return None;
+        }
+        let position = Position::from_moves(line).ok()?;
+        let searched =
+            answer.assessment.as_ref().map(|assessment| assessment.comparison.played.clone());
+        let mut card = Card::of_book(position, answer.mv, searched, &self.policy, &self.engine);
+        let strays =
+            node.moves.iter().filter(|known| !known.role.is_accepted() && !known.plays.is_empty());
+        if let Some(stray) = strays.max_by_key(|known| known.plays.len()) {
+            (card.mistake, card.games) = (stray.mv, stray.plays.len());
+        }
+        let gain = reach.max(SIDE_LINE_REACH / (1 + line.len()) as f64) * cost
+            / plays.max(f64::MIN_POSITIVE);
+        Some(Lesson { card, gain, book: None })
+    }
+
+    pub(super) fn part_in(&self, card: &Card) -> Option<BookPart> {
+        let (book, position) = (self.repertoire.book(), &card.exercise.position);
+        let node = book.node(position.key())?;
+        let answer = node.canonical().filter(|_| {
+            card.exercise.objective == Objective::BestMove || node.pinned_at.is_some()
+        })?;
+        let color = node.key.turn();
+        let before =
+            position.moves().len().checked_sub(1).and_then(|ply| position.boards().nth(ply));
+        let last = before.map(|board| board.key()).zip(position.moves().last().copied());
+        let notes = last
+            .into_iter()
+            .chain([(node.key, card.answer)])
+            .filter_map(|(key, mv)| book.note(color, key, mv));
+        let searched =
+            answer.assessment.as_ref().filter(|_| answer.mv == card.answer && !card.from_book);
+        Some(BookPart {
+            accepted: node
+                .moves
+                .iter()
+                .filter(|known| known.role.is_accepted())
+                .map(|known| known.mv)
+                .collect(),
+            is_strict: card.from_book || node.pinned_at.is_some(),
+            searched: searched.map(|assessment| assessment.comparison.played.clone()),
+            notes: notes.map(String::from).collect(),
+            due_since: node
+                .forgotten_at
+                .max(node.pinned_at.filter(|_| card.games > 0 && !card.from_book)),
+            line: self.reaches[color as usize].line_through(node.key),
+            continues_from: None,
+        })
+    }
+}
+
+impl Lesson {
+    /// Grades an answer, or the card's own if there is none, and gives the line of the move to learn.
+    pub(super) async fn judge(
+        &self,
+        engine: &dyn Engine,
+        answer: Option<Move>,
+    ) -> Result<(Feedback, Evaluation), Error> {
+        let Card { exercise, answer: wanted, mistake, from_book, .. } = &self.card;
+        let searched = self.book.as_ref().and_then(|book| book.searched.clone());
+        let pinned = Some(exercise.best.clone())
+            .filter(|best| best.first_move() == Some(*wanted) && (best.depth > 0 || !*from_book));
+        let to_learn = match pinned.or(searched) {
+            Some(line) => line,
+            None => {
+                let request = SearchRequest::new(
+                    exercise.position.clone(),
+                    Limit::Nodes(exercise.quick_nodes),
+                );
+                let request = request.only([*wanted]).with_priority(Priority::Interactive);
+                Evaluation::search(engine, &request).await.map_err(tabiya_coach::Error::from)?
+            }
+        };
+        let mut graded = exercise.clone();
+        if *from_book {
+            graded.best = to_learn.clone();
+        }
+        graded.known.push(to_learn.clone());
+        let answer = answer.unwrap_or(*wanted);
+        let mut feedback = graded.judge(engine, answer).await?;
+        let Some(book) = &self.book else {
+            let best = feedback.verdict.comparison.best.clone();
+            return Ok((feedback, best));
+        };
+        let ruling = match book.accepted.contains(&answer) {
+            true if answer == *mistake && answer != *wanted => Some(Grade::Good),
+            true => Some(Grade::Correct),
+            false => book.is_strict.then_some(Grade::Incorrect),
+        };
+        if let Some(grade) = ruling {
+            (feedback.grade, feedback.uncertainty) = (grade, None);
+        }
+        Ok((feedback, to_learn))
+    }
+}

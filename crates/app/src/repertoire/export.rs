@@ -1,0 +1,68 @@
+//! The book as PGN and as a Polyglot file.
+
+use std::io::{self, Write};
+
+use tabiya_board::Color;
+use tabiya_pgn::{Game, Line, Ply};
+use tabiya_repertoire::{Role, Step};
+
+use super::Repertoire;
+use crate::Error;
+
+/// Polyglot weights: a program that picks by weight plays the canonical move nine times in ten.
+const WEIGHTS: [(Role, u16); 2] = [(Role::Canonical, 900), (Role::Alt, 100)];
+
+impl Repertoire {
+    /// One game for each colour that has a book, with variations and notes.
+    pub fn to_pgn(&self, colors: &[Color]) -> Result<String, Error> {
+        let mut text = String::new();
+        for &color in colors {
+            let (mut game, steps) = (Game::default(), self.book.tree(color));
+            let event = format!("{color} repertoire");
+            let side = color.pick("white", "black");
+            let roster = [
+                ("Event", &*event),
+                ("Site", "?"),
+                ("Date", "????.??.??"),
+                ("Round", "?"),
+                ("White", "?"),
+                ("Black", "?"),
+            ];
+            for (name, value) in roster.into_iter().chain([("Result", "*"), ("Orientation", side)])
+            {
+                game.tags.set(name, value);
+            }
+            game.line = line_of(&steps);
+            if !steps.is_empty() {
+                text += &game.to_pgn()?;
+            }
+        }
+        Ok(text)
+    }
+
+    /// Writes the player's moves as a Polyglot book, and counts its entries.
+    pub fn write_polyglot(&self, colors: &[Color], output: impl Write) -> io::Result<u64> {
+        let nodes = colors.iter().flat_map(|&color| self.book.positions(color));
+        let moves = nodes.flat_map(|node| {
+            node.moves.iter().filter_map(|known| {
+                let (_, weight) = WEIGHTS.into_iter().find(|&(role, _)| role == known.role)?;
+                Some((node.position().board().clone(), known.mv, weight))
+            })
+        });
+        tabiya_polyglot::write_moves(moves, output)
+    }
+}
+
+/// The steps are the subtrees of one position, the main line's first.
+fn line_of(mut steps: &[Step]) -> Line {
+    let mut line = Line::default();
+    while let Some(first) = steps.first() {
+        let mut subtrees = steps.chunk_by(|_, next| next.ply > first.ply);
+        let main = subtrees.next().unwrap_or_default();
+        let mut ply = Ply::from(first.mv);
+        (ply.comment, ply.variations) = (first.note.clone(), subtrees.map(line_of).collect());
+        line.plies.push(ply);
+        steps = &main[1..];
+    }
+    line
+}

@@ -1,0 +1,148 @@
+//! Preparing answers for gaps.
+
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+use tabiya_analysis::Engine;
+use tabiya_board::{Board, Color, Move, Position};
+use tabiya_explorer::{Explorer, ExplorerError, Filter, Results, Statistics, async_trait};
+use tabiya_prep::{Settings, Sources};
+use tabiya_repertoire::{Fact, Role, Step};
+use tabiya_store::Library;
+
+use super::{Repertoire, intent::MAX_PLIES};
+use crate::{Error, Forecast};
+
+/// A forecast's chances stand in for the counts of this many games.
+const NOTIONAL_GAMES: f64 = 1e6;
+/// A reply that is less likely is not worth learning an answer to yet.
+const LEAST_CHANCE: f64 = 0.08;
+
+/// Lines that would fill a gap.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Proposal {
+    /// Whose book.
+    pub color: Color,
+    /// Each from the start, likeliest first.
+    pub lines: Vec<Vec<Move>>,
+    /// The same from the gap on, numbered and in SAN.
+    #[serde(default)]
+    pub texts: Vec<String>,
+}
+
+/// A forecast in the form that `prep` asks for.
+struct Replies<'f> {
+    forecast: &'f Forecast,
+    /// The positions handed out so far. They supply the last move, which a board lacks and the model needs.
+    offered: Mutex<Vec<Position>>,
+}
+
+#[async_trait]
+impl Explorer for Replies<'_> {
+    fn name(&self) -> &str {
+        "forecast"
+    }
+
+    async fn look_up(&self, board: &Board, _: &Filter) -> Result<Statistics, ExplorerError> {
+        let offered = || self.offered.lock().unwrap_or_else(PoisonError::into_inner);
+        let after = |position: &Position, mv: Move| {
+            let mut after = position.clone();
+            after.play(mv).ok().map(|()| after)
+        };
+        let position = offered().iter().find_map(|before| {
+            before
+                .board()
+                .legal_moves()
+                .into_iter()
+                .filter_map(|mv| after(before, mv))
+                .find(|after| after.key() == board.key())
+        });
+        let position = position.unwrap_or_else(|| board.clone().into());
+        let policy = self
+            .forecast
+            .predict(&position, self.forecast.rating())
+            .await
+            .map_err(ExplorerError::new)?;
+        let likely = policy
+            .moves()
+            .iter()
+            .enumerate()
+            .filter(|&(rank, &(_, chance))| rank == 0 || chance >= LEAST_CHANCE);
+        let likely: Vec<_> = likely.map(|(_, &found)| found).collect();
+        offered().extend(likely.iter().filter_map(|&(mv, _)| after(&position, mv)));
+        let games =
+            |share: f64| Results { draws: (share * NOTIONAL_GAMES) as u64, ..Results::default() };
+        Ok(Statistics::new(games(1.0), likely.into_iter().map(|(mv, chance)| (mv, games(chance)))))
+    }
+}
+
+impl Repertoire {
+    /// Runs `prep` from the end of a line, for the side to move there, against the forecast's replies.
+    ///
+    /// The book's moves are kept, and so are sound moves that the player has tried.
+    pub async fn propose(
+        &self,
+        (engine, forecast): (&dyn Engine, &Forecast),
+        line: &[Move],
+        settings: &Settings,
+    ) -> Result<Proposal, Error> {
+        let root = Position::from_moves(line)?;
+        let replies = Replies { forecast, offered: Mutex::new(vec![root.clone()]) };
+        let answers = |board: &Board| self.answer(board);
+        let habits = |board: &Board| {
+            let tried = self
+                .book
+                .node(board.key())?
+                .moves
+                .iter()
+                .filter(|known| known.role == Role::Candidate);
+            tried
+                .filter_map(|known| Some((known.counted().next_back()?.at, known.mv)))
+                .max()
+                .map(|(_, mv)| mv)
+        };
+        let mut sources = Sources::new(engine);
+        sources.database = Some(&replies);
+        sources.answers = Some(&answers);
+        sources.habits = Some(&habits);
+        let color = root.board().turn();
+        let tree = tabiya_prep::grow(&sources, &root, color, settings, |_| {}).await?;
+
+        let mut waiting: Vec<_> =
+            tree.moves.iter().rev().map(|node| (vec![node.mv], node)).collect();
+        let mut proposal = Proposal { color, lines: Vec::new(), texts: Vec::new() };
+        while let Some((moves, node)) = waiting.pop() {
+            waiting.extend(
+                node.moves.iter().rev().map(|next| ([&moves[..], &[next.mv]].concat(), next)),
+            );
+            if node.moves.is_empty() {
+                proposal.texts.push(root.board().line_san(&moves)?);
+                proposal.lines.push([line, &moves].concat());
+            }
+        }
+        Ok(proposal)
+    }
+
+    /// Pins a proposal's moves where the book has none, which gives them cards. Returns how many those are.
+    pub fn accept(
+        &mut self,
+        library: &Library,
+        proposal: &Proposal,
+        now: i64,
+    ) -> Result<usize, Error> {
+        let mut steps = Vec::new();
+        for line in &proposal.lines {
+            steps.extend(Step::line(
+                Position::from_moves(&line[..line.len().min(MAX_PLIES)])?.moves(),
+            ));
+        }
+        let before = self.book.size();
+        self.record(
+            library,
+            &[Fact::Adopt { color: proposal.color, steps, overrules: false }],
+            now,
+        )?;
+        Ok(self.book.size().saturating_sub(before))
+    }
+}

@@ -1,0 +1,164 @@
+//! Gaps, cards and progress.
+
+use tabiya_app::{Coaching, Scope, keep_up};
+use tabiya_board::Color;
+use tabiya_coach::Grade;
+
+use super::*;
+
+fn lines(most: usize) -> DrillOptions {
+    let mut options = DrillOptions::default();
+    options.lines = Some(most);
+    options
+}
+
+#[test]
+fn a_gap_is_filled_with_the_moves_already_tried_and_becomes_a_line_to_learn() {
+    let mut world = World::new();
+    world.play("e4 e5 Nf3", "ww");
+    for second in ["Ke2", "a3", "b3", "h3", "g3", "f3", "d3", "a4", "h4", "c3"] {
+        world.play(&format!("e4 c5 {second}"), "w");
+    }
+    world.score("e4 c5 Nf3", 20).audit();
+    assert!(
+        world.practise(&DrillOptions::default()).is_empty(),
+        "what is always played right needs no card"
+    );
+
+    let forecast = Forecast::usual(&world.repertoire);
+    let gaps = |world: &World| {
+        world
+            .repertoire
+            .gaps(&[Color::White], &run(forecast.reaches(world.repertoire.book())).unwrap())
+    };
+    let gap = gaps(&world).remove(0);
+    assert_eq!(gap.line.text, "1. e4 c5");
+    let mut settings = tabiya_prep::Settings::default();
+    settings.opponent_moves = 1;
+    let propose = |world: &World| {
+        run(world.repertoire.propose((&world.engine, &forecast), &gap.line.moves, &settings))
+            .unwrap()
+    };
+    assert!(propose(&world).texts[0].starts_with("2. c3 "));
+    let proposal = propose(world.score("e4 c5 c3", -30));
+    assert!(proposal.texts[0].starts_with("2. Nf3 "));
+
+    assert_eq!(world.repertoire.accept(&world.library, &proposal, world.now).unwrap(), 2);
+    assert_ne!(gaps(&world)[0].line, gap.line);
+    let whole = Board::default().line_san(&proposal.lines[0]).unwrap();
+    assert_eq!(world.practise(&lines(1)), ["1. e4 c5 2. Nf3", &whole]);
+}
+
+#[test]
+fn a_shared_position_is_asked_once_and_notes_come_afterwards() {
+    let mut world = World::new();
+    let pgn = "1. d4 e6 (1... Nf6 2. c4 e6 3. Nf3 d5 4. Nc3) 2. c4 Nf6 3. Nf3 d5 4. Nc3 {Presses on d5.} *";
+    let file =
+        world.repertoire.read_file(pgn.as_bytes(), "a.pgn".as_ref(), Some(Color::White)).unwrap();
+    world.repertoire.import(&world.library, file, world.now).unwrap();
+    world.library.remember_player(world.repertoire.player()).unwrap();
+
+    let (mut drill, mut replies) = (world.drill(&lines(9)), Vec::new());
+    while let Some(question) = drill.question() {
+        assert!(!serde_json::to_string(&question).unwrap().contains("Presses"));
+        let reply = run(drill.answer(
+            &world.engine,
+            world.repertoire.book().answer(question.position),
+            Duration::ZERO,
+            world.now,
+        ));
+        replies.push((question.continues_from, reply.unwrap().notes.concat()));
+    }
+    let expected =
+        [(None, ""), (Some(1), ""), (Some(3), ""), (Some(5), "Presses on d5."), (None, "")];
+    assert_eq!(replies, expected.map(|(from, note)| (from, note.to_owned())));
+}
+
+#[test]
+fn drills_and_the_coach_give_the_books_answer() {
+    let mut world = World::new();
+    world.score("e4 e5 Qh5", -300).score("e4 e5 Nf3", 10).play("e4 e5 Qh5", "lll");
+    world.repertoire.pin(&world.library, &moves("e4 e5 Bc4"), world.now).unwrap();
+    run(keep_up(&world.library, world.repertoire.player(), &world.engine, || world.now)).unwrap();
+
+    let mut coaching =
+        Coaching::open(&world.library, &Scope::default(), &world.engine.identity).unwrap();
+    coaching.consult(&mut world.repertoire, world.now).unwrap();
+    let report = coaching.report(Default::default());
+    assert_eq!(
+        report.weaknesses[0].better_text(),
+        "2. Bc4, your book move (the engine has 2. Nf3)"
+    );
+
+    let mut drill = world.drill(&DrillOptions::default());
+    assert_eq!(drill.plan().deck, 1);
+    let reply =
+        run(drill.answer(&world.engine, Some(last("e4 e5 Nf3").1), Duration::ZERO, world.now))
+            .unwrap();
+    assert_eq!((reply.grade, reply.best_line[0]), (Grade::Incorrect, last("e4 e5 Bc4").1));
+}
+
+#[test]
+fn a_habit_that_costs_little_passes_until_it_is_replaced() {
+    let mut world = World::new();
+    world.score("e4 e5 f4", -50).score("e4 e5 Nf3", 30).play("e4 e5 f4", "wwl");
+    run(keep_up(&world.library, world.repertoire.player(), &world.engine, || world.now)).unwrap();
+    let try_habit = |world: &World| {
+        let reply = run(world.drill(&DrillOptions::default()).answer(
+            &world.engine,
+            Some(last("e4 e5 f4").1),
+            Duration::ZERO,
+            world.now,
+        ));
+        reply.map(|reply| (reply.grade, reply.keep_or_replace)).unwrap()
+    };
+    assert_eq!(try_habit(&world), (Grade::Good, true));
+    world.now += 60;
+    world.repertoire.refresh(&world.library, world.now).unwrap();
+    assert_eq!(try_habit(world.decide("e4 e5 f4", Choice::Correct)), (Grade::Incorrect, false));
+}
+
+#[test]
+fn progress_counts_real_games_before_and_after_the_first_review() {
+    let mut world = World::new();
+    world.play("e4 e5 Qh5", "lll").play("e4 e5 Bc4", "w");
+    world.repertoire.pin(&world.library, &moves("e4 e5 Bc4"), world.now).unwrap();
+    assert_eq!(world.practise(&DrillOptions::default()), ["1. e4 e5 2. Bc4"]);
+    world.wait(30).play("e4 e5 Bc4", "wl").play("e4 e5 Qh5", "l");
+    let improvement = run(world.repertoire.improvement(
+        &world.library,
+        None,
+        &Forecast::usual(&world.repertoire),
+    ))
+    .unwrap();
+    assert_eq!(
+        [improvement.before, improvement.after].map(|tally| (tally.right, tally.games)),
+        [(1, 4), (2, 3)]
+    );
+    let months: Vec<_> = improvement
+        .months
+        .iter()
+        .map(|month| (&*month.month, month.games, month.depth.unwrap()))
+        .collect();
+    assert_eq!(months, [("2025-06", 4, 0.75), ("2025-07", 3, 5.0 / 3.0)]);
+}
+
+#[test]
+fn cards_follow_the_tree_into_side_lines_and_out_of_dropped_ones() {
+    let mut world = World::new();
+    world
+        .play("e4 e5 Nf3 Nc6 Bb5", &"w".repeat(30))
+        .play("e4 e5 Nf3 Nc6 d4", "l")
+        .play("e4 e5 Nf3 Nc6 Bc4", "l");
+    world.decide("e4 e5 Nf3 Nc6 d4", Choice::Correct);
+    world.repertoire.pin(&world.library, &moves("e4 e5 Bc4 Nf6 d3"), world.now).unwrap();
+    assert_eq!(
+        (world.drill(&DrillOptions::default()).plan().deck, world.inbox().questions.len()),
+        (2, 1)
+    );
+    world.repertoire.drop_line(&world.library, Color::White, &moves("e4"), world.now).unwrap();
+    assert_eq!(
+        (world.drill(&DrillOptions::default()).plan().deck, world.inbox().questions.len()),
+        (0, 0)
+    );
+}

@@ -1,0 +1,66 @@
+//! `tabiya repertoire import` and `export`.
+
+use std::{
+    io::{Cursor, Read},
+    path::Path,
+};
+
+use anyhow::ensure;
+use serde_json::json;
+use tabiya_board::Color;
+use tabiya_lichess::Study;
+
+use super::{Desk, text};
+use crate::{context, destination::Destination, games::warn_of, render::count};
+
+impl Desk<'_> {
+    pub(super) fn import(
+        &mut self,
+        source: &Path,
+        color: Option<Color>,
+        is_dry_run: bool,
+    ) -> anyhow::Result<()> {
+        let input: Box<dyn Read + Send> = match source.to_str().and_then(Study::from_url) {
+            Some(study) => Box::new(Cursor::new(
+                context::runtime()?.block_on(self.context.lichess()?.study(study))?,
+            )),
+            None => tabiya_app::open_input(source)?,
+        };
+        let file = self.repertoire.read_file(input, source, color)?;
+        let contents = file.contents.clone();
+        warn_of(&contents.errors);
+        if !is_dry_run {
+            self.repertoire.import(self.library, file, context::now()?)?;
+        }
+        Ok(self.context.print(&contents, || text::imported(&contents, is_dry_run))?)
+    }
+
+    pub(super) fn export(
+        &self,
+        output: Option<&Path>,
+        is_polyglot: bool,
+        colors: &[Color],
+    ) -> anyhow::Result<()> {
+        let pgn = self.repertoire.to_pgn(colors)?;
+        ensure!(
+            !pgn.is_empty(),
+            "the book is empty; add games with tabiya import, or lines with tabiya repertoire import"
+        );
+        let Some(path) = output else {
+            return Ok(self.context.print(&json!({ "pgn": pgn }), || pgn.clone())?);
+        };
+        let file = Destination::claim(path, &[self.context.data()?.join("library.db")])?;
+        let what = if is_polyglot
+            || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin"))
+        {
+            let entries = file.write(|output| self.repertoire.write_polyglot(colors, output))?;
+            format!("a Polyglot book of {}", count(entries, "move"))
+        } else {
+            file.write(|output| output.write_all(pgn.as_bytes()))
+                .map(|()| "the book as PGN".into())?
+        };
+        Ok(self.context.print(&json!({ "file": path.to_string_lossy() }), || {
+            format!("Wrote {what} to {}.\n", path.display())
+        })?)
+    }
+}

@@ -1,0 +1,87 @@
+//! `tabiya repertoire inbox`.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{anyhow, ensure};
+use serde_json::json;
+use tabiya_app::{Inbox, InboxQuestion};
+use tabiya_repertoire::Choice;
+
+use super::{Desk, text};
+use crate::{
+    context,
+    keyboard::{Input, Keyboard},
+};
+
+impl Desk<'_> {
+    pub(super) fn inbox(&mut self, meant: &[usize], forgot: &[usize]) -> anyhow::Result<()> {
+        let inbox = self.repertoire.inbox(self.library, context::now()?)?;
+        if meant.is_empty() && forgot.is_empty() && !self.context.json && io::stdin().is_terminal()
+        {
+            context::runtime()?.block_on(self.ask(&inbox, &mut Keyboard::open()))?;
+            return Ok(self.context.tell(|| text::inbox_news(&inbox))?);
+        }
+        ensure!(
+            meant.iter().all(|number| !forgot.contains(number)),
+            "a move cannot be both meant and forgotten"
+        );
+        // All numbers are checked first, and against one listing.
+        let numbered = |number: usize| {
+            let question = number.checked_sub(1).and_then(|index| inbox.questions.get(index));
+            question.ok_or_else(|| {
+                anyhow!("there is no question {number}; tabiya repertoire inbox lists them")
+            })
+        };
+        let answers = [(meant, Choice::Keep), (forgot, Choice::Correct)].into_iter();
+        let answers = answers.flat_map(|(numbers, choice)| {
+            numbers.iter().map(move |&number| Ok((numbered(number)?, choice)))
+        });
+        for (question, choice) in answers.collect::<anyhow::Result<Vec<_>>>()? {
+            self.decide(question, choice)?;
+        }
+        let inbox = self.repertoire.inbox(self.library, context::now()?)?;
+        Ok(self.context.print(&inbox, || text::inbox(&inbox))?)
+    }
+
+    fn decide(&mut self, question: &InboxQuestion, choice: Choice) -> anyhow::Result<()> {
+        if !self.repertoire.decide(self.library, question, choice, context::now()?)? {
+            self.context.note(format_args!(
+                "{} has to wait until the open challenge there ends.",
+                question.line.name(question.played)
+            ));
+            return Ok(());
+        }
+        Ok(self.context.tell(|| text::decided(question, choice))?)
+    }
+
+    /// Puts each question in turn. Says whether the player wants to go on afterwards.
+    pub async fn ask(&mut self, inbox: &Inbox, keyboard: &mut Keyboard) -> anyhow::Result<bool> {
+        for question in &inbox.questions {
+            self.context.say("inbox_question", question, || text::question(question))?;
+            let choice = loop {
+                self.context.tell(|| text::prompt(question).into())?;
+                match keyboard.next().await {
+                    Input::Quit => return Ok(false),
+                    Input::Skip | Input::Blank => break None,
+                    // To a drill, m is short for more.
+                    Input::More => break Some(Choice::Keep),
+                    Input::Word(word) => match word.to_lowercase().as_str() {
+                        "meant" | "keep" | "k" => break Some(Choice::Keep),
+                        "forgot" | "f" | "replace" | "r" => break Some(Choice::Correct),
+                        _ => {}
+                    },
+                    _ => {}
+                }
+                self.context.say(
+                    "notice",
+                    json!({ "text": text::prompt(question) }),
+                    String::new,
+                )?;
+            };
+            choice.into_iter().try_for_each(|choice| self.decide(question, choice))?;
+        }
+        Ok(true)
+    }
+}
+
+pub use text::inbox_news as news;

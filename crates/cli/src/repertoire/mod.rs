@@ -1,0 +1,243 @@
+//! `tabiya repertoire`.
+
+mod arguments;
+mod exchange;
+mod fill;
+pub mod inbox;
+mod text;
+
+use std::{process::ExitCode, time::Duration};
+
+use anyhow::anyhow;
+use serde_json::{Value, json};
+use tabiya_app::{CachedExplorer, Forecast, Maia, Repertoire, read_line};
+use tabiya_board::{Board, Color, Move};
+use tabiya_explorer::Explorer;
+use tabiya_opponent::{Model, Predictor};
+use tabiya_repertoire::Reach;
+use tabiya_store::Library;
+
+pub use self::arguments::{EXAMPLES, OpponentArguments, RepertoireArguments};
+use self::arguments::{Games, RepertoireCommand as Command};
+use crate::{
+    arguments::EngineArguments,
+    context::{self, Context, INTERRUPTED},
+    render::count,
+    settings::usage_error,
+    status::StatusLine,
+};
+
+/// A player's book, and all that a command needs to work on it.
+pub struct Desk<'a> {
+    pub context: &'a Context,
+    pub library: &'a Library,
+    pub repertoire: Repertoire,
+}
+
+pub fn run(context: &Context, arguments: &RepertoireArguments) -> anyhow::Result<ExitCode> {
+    let (library, now) = (Library::open(&context.data()?)?, context::now()?);
+    if let Command::Rebuild { set } = &arguments.command {
+        change_thresholds(&library, set)?;
+    }
+    let mut desk = Desk::open(context, &library, &arguments.player)?;
+    let repertoire = &mut desk.repertoire;
+    match &arguments.command {
+        Command::Fill(arguments) => return desk.fill(arguments),
+        Command::Audit { time, all, engine } => return desk.audit(engine, (!all).then_some(*time)),
+        Command::Inbox { meant, forgot } => desk.inbox(meant, forgot)?,
+        Command::Import { file, color, dry_run } => desk.import(file, *color, *dry_run)?,
+        Command::Export { output, polyglot, side } => {
+            desk.export(output.as_deref(), *polyglot, &side.colors())?
+        }
+        Command::Show { top, everything, side, opponents } => {
+            let reaches = desk.reaches(opponents)?;
+            let overview = desk.repertoire.overview(&side.colors(), &reaches, *everything);
+            context.print(&overview, || {
+                text::book(&overview, |color| desk.repertoire.outline(color, &reaches, *top))
+            })?;
+        }
+        Command::Gaps { side, opponents } => {
+            let (colors, reaches) = (side.colors(), desk.reaches(opponents)?);
+            let sides: Vec<_> =
+                colors.iter().map(|&color| desk.repertoire.summary(color, &reaches)).collect();
+            let (rarer, gaps): (Vec<_>, Vec<_>) =
+                desk.repertoire.gaps(&colors, &reaches).into_iter().partition(|gap| gap.is_rare);
+            context.print(&json!({ "sides": sides, "gaps": gaps, "rarer": rarer }), || {
+                text::gaps(&sides, &gaps, &rarer)
+            })?;
+        }
+        Command::Pin { line, undo: true, .. } => {
+            let (_, line) = typed_line(line, None)?;
+            repertoire.unpin(&library, &line, now)?;
+            desk.confirm(&line, "is no longer pinned")?;
+        }
+        Command::Pin { line, note, .. } => {
+            let (color, line) = typed_line(line, None)?;
+            repertoire.pin(&library, &line, now)?;
+            note.iter()
+                .try_for_each(|note| repertoire.annotate(&library, color, &line, note, now))?;
+            desk.confirm(&line, &format!("is pinned in your book as {color}"))?;
+        }
+        Command::Drop { line, owner } => {
+            let (color, line) = typed_line(line, owner.color)?;
+            repertoire.drop_line(&library, color, &line, now)?;
+            desk.confirm(
+                &line,
+                &format!("is out of your book as {color}, until you pin a move in it"),
+            )?;
+        }
+        Command::Note { line, text, owner } => {
+            let (color, line) = typed_line(line, owner.color)?;
+            repertoire.annotate(&library, color, &line, text, now)?;
+            desk.confirm(
+                &line,
+                &format!(
+                    "has {} note in your book as {color}",
+                    if text.trim().is_empty() { "no" } else { "the" }
+                ),
+            )?;
+        }
+        Command::Log { top, side } => {
+            let colors = side.colors();
+            let changes = repertoire.log(|change| colors.contains(&change.position.turn()), *top);
+            let challenges = repertoire.open_challenges();
+            context.print(&json!({ "changes": changes, "challenges": challenges }), || {
+                text::log(&changes) + &text::challenges(&challenges)
+            })?;
+        }
+        Command::Reverse { number } => {
+            let entry = repertoire.reverse(&library, *number, now)?;
+            context.print(&entry, || text::log(std::slice::from_ref(&entry)))?;
+        }
+        Command::Rebuild { .. } => {
+            let (book, games) = (repertoire.book(), repertoire.games().len());
+            let result = json!({
+                "games": games, "events": book.events().len(), "positions": book.size(),
+                "changes": book.changes().len(), "settings": book.settings(),
+            });
+            context.print(&result, || text::rebuilt(book, games))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A line's moves, and whose book it is for: by default the side that moves last.
+fn typed_line(line: &str, color: Option<Color>) -> anyhow::Result<(Color, Vec<Move>)> {
+    let position = read_line(Board::default(), line)?;
+    Ok((color.unwrap_or(!position.board().turn()), position.moves().to_vec()))
+}
+
+fn change_thresholds(library: &Library, changes: &[String]) -> anyhow::Result<()> {
+    let (mut settings, defaults) =
+        (json!(library.book_settings()?), json!(tabiya_repertoire::Settings::default()));
+    for change in changes {
+        let fault = |cause: &str| usage_error(format!("cannot set {change:?}: {cause}"));
+        let (name, value) = change.split_once('=').ok_or_else(|| fault("write NAME=VALUE"))?;
+        let name = name.trim().replace('-', "_");
+        let default = defaults
+            .get(&name)
+            .ok_or_else(|| fault("tabiya repertoire rebuild lists the names"))?;
+        settings[name] = match value.trim() {
+            "default" => default.clone(),
+            number => Value::Number(number.parse().map_err(|_| fault("the value is no number"))?),
+        };
+    }
+    let settings: tabiya_repertoire::Settings = serde_json::from_value(settings)
+        .map_err(|error| usage_error(format!("cannot set that: {error}")))?;
+    settings.validate().map_err(|error| usage_error(error.to_string()))?;
+    Ok(if changes.is_empty() { Ok(()) } else { library.set_book_settings(&settings) }?)
+}
+
+impl<'a> Desk<'a> {
+    pub fn open(
+        context: &'a Context,
+        library: &'a Library,
+        names: &[String],
+    ) -> anyhow::Result<Self> {
+        let player = if names.is_empty() {
+            Default::default()
+        } else {
+            tabiya_app::player_of(library, names)?
+        };
+        Ok(Self {
+            context,
+            library,
+            repertoire: Repertoire::open(library, &player, context::now()?)?,
+        })
+    }
+
+    pub async fn forecast(&self, arguments: &OpponentArguments) -> anyhow::Result<Forecast> {
+        let explorer: Option<Box<dyn Explorer>> = match arguments.opponents {
+            Games::Own => Some(self.repertoire.opponents()),
+            Games::Local => Some(Box::new(tabiya_app::open_index(&self.context.index(None)?)?)),
+            Games::Lichess => {
+                let remote = self.context.lichess()?.explorer(tabiya_lichess::Database::Lichess)?;
+                Some(Box::new(CachedExplorer::new(remote, &self.context.data()?)?))
+            }
+            Games::None => None,
+        };
+        let model: Box<dyn Predictor> = match &arguments.maia {
+            Some(weights) => Box::new(Maia::start(&arguments.lc0, weights).await?),
+            None => Box::new(Model::default()),
+        };
+        Ok(Forecast::new(
+            model,
+            explorer,
+            arguments.rating.unwrap_or_else(|| self.repertoire.opponents_rating()),
+        ))
+    }
+
+    fn reaches(&self, opponents: &OpponentArguments) -> anyhow::Result<[Reach; 2]> {
+        context::runtime()?.block_on(async {
+            Ok(self.forecast(opponents).await?.reaches(self.repertoire.book()).await?)
+        })
+    }
+
+    fn confirm(&self, line: &[Move], predicate: &str) -> anyhow::Result<()> {
+        let words = Board::default().line_san(line)?;
+        Ok(self.context.print(&json!({ "moves": line, "line": words }), || {
+            format!("{words} {predicate}.\n")
+        })?)
+    }
+
+    fn audit(
+        &mut self,
+        engine: &EngineArguments,
+        budget: Option<Duration>,
+    ) -> anyhow::Result<ExitCode> {
+        let (context, library, repertoire) = (self.context, self.library, &mut self.repertoire);
+        let (forecast, logged) = (Forecast::usual(repertoire), repertoire.book().changes().len());
+        let ending = context.with_engines(engine, async |engines| {
+            if !repertoire.games().is_empty() {
+                let identity = tabiya_analysis::Engine::identity(engines);
+                tabiya_app::Coaching::resume(library, repertoire.player(), identity)?
+                    .consult(repertoire, context::now()?)?;
+            }
+            let mut status = StatusLine::new(context);
+            let show = |progress: tabiya_app::AuditProgress| {
+                status.show(|| {
+                    format!(
+                        "{} through the gates, {} audited",
+                        count(progress.gated, "move"),
+                        progress.audited
+                    )
+                });
+            };
+            let progress = repertoire
+                .audit(library, (engines, &forecast), budget, context::clock()?, show)
+                .await;
+            drop(status);
+            let progress =
+                progress.map_err(|error| anyhow!("{error}; the verdicts so far are stored"))?;
+            let reaches = forecast.reaches(repertoire.book()).await?;
+            let sides = Color::ALL.map(|color| repertoire.summary(color, &reaches));
+            let changes =
+                repertoire.log(|_| true, repertoire.book().changes().len().saturating_sub(logged));
+            Ok(context.print(
+                &json!({ "progress": progress, "sides": sides, "changes": changes }),
+                || text::audit(progress, &sides, changes.clone()),
+            )?)
+        })?;
+        Ok(ending.map_or(INTERRUPTED.into(), |()| ExitCode::SUCCESS))
+    }
+}

@@ -1,0 +1,112 @@
+//! `tabiya today`.
+
+use std::{
+    io::{self, IsTerminal},
+    pin::pin,
+    process::ExitCode,
+    time::{Duration, Instant},
+};
+
+use clap::{Args, value_parser};
+use serde_json::json;
+use tabiya_app::{DrillOptions, keep_up};
+use tabiya_store::Library;
+
+use crate::{
+    arguments::EngineArguments,
+    context::{self, Context, INTERRUPTED, complain},
+    drill,
+    keyboard::Keyboard,
+    render,
+    repertoire::{Desk, inbox},
+    sync::{self, Synced},
+    values,
+};
+
+/// How long the engine may look at new games before the session begins.
+const FIRST_LOOK: Duration = Duration::from_secs(6);
+
+#[derive(Args)]
+pub struct TodayArguments {
+    /// How long the whole session may take
+    #[arg(long, default_value_t = 20, value_parser = value_parser!(u32).range(1..=1_440), value_name = "N")]
+    minutes: u32,
+    /// Do not fetch new games
+    #[arg(long)]
+    offline: bool,
+    /// Leave the engine idle but for your answers
+    #[arg(long)]
+    no_analysis: bool,
+    /// Whose session [default: the latest player]
+    #[arg(long, value_name = "NAME", value_parser = values::name)]
+    player: Vec<String>,
+    #[command(flatten)]
+    engine: EngineArguments,
+}
+
+pub fn run(context: &Context, arguments: &TodayArguments) -> anyhow::Result<ExitCode> {
+    let deadline = Instant::now() + Duration::from_secs(60 * u64::from(arguments.minutes));
+    let mut library = Library::open(&context.data()?)?;
+    let player = match &arguments.player[..] {
+        [] => library.players()?.into_iter().next().unwrap_or_default(),
+        names => tabiya_app::player_of(&library, names)?,
+    };
+    let mut new_games = 0;
+    for account in library
+        .accounts()?
+        .iter()
+        .filter(|account| !arguments.offline && player.is_named(&account.name))
+    {
+        let Some(Synced { counts, failure }) =
+            sync::fetch(context, &mut library, account, &player)?
+        else {
+            return Ok(INTERRUPTED.into());
+        };
+        // Practice needs no network.
+        failure.iter().for_each(|failure| complain("warning", sync::explain(failure, &counts)));
+        let result = json!({ "site": account.site, "account": account.name, "games": counts });
+        context.say("sync", result, || {
+            format!("{}: {}.\n", account.site, render::count(counts.imported, "new game"))
+        })?;
+        new_games += counts.imported;
+    }
+
+    let mut choice = arguments.engine.choice();
+    choice.keeps_one_free = true;
+    let ending = context.with_chosen_engines(&choice, async |engines| {
+        let mut upkeep = pin!(async {
+            if !arguments.no_analysis
+                && let Err(error) = keep_up(&library, &player, engines, context::clock()?).await
+            {
+                complain("warning", format_args!("the analysis stopped: {error}"));
+            }
+            anyhow::Ok(())
+        });
+        let mut is_idle = !io::stdin().is_terminal();
+        if new_games > 0 && !arguments.no_analysis {
+            context.note("Looking at the new games.");
+            is_idle |= tokio::time::timeout(FIRST_LOOK, &mut upkeep).await.is_ok();
+        }
+        let mut session = pin!(async {
+            let (mut desk, mut keyboard) =
+                (Desk::open(context, &library, player.accounts())?, Keyboard::open());
+            let waiting = desk.repertoire.inbox(&library, context::now()?)?;
+            context.say("inbox", &waiting, || inbox::news(&waiting))?;
+            if !desk.ask(&waiting, &mut keyboard).await? {
+                return Ok(());
+            }
+            let mut options = DrillOptions::default();
+            let seconds_left = deadline.saturating_duration_since(Instant::now()).as_secs();
+            (options.player, options.lines, options.minutes) =
+                (player.clone(), Some(1), seconds_left.div_ceil(60) as u32);
+            context.tell(|| "\n".into())?;
+            drill::practise(context, (&library, engines), &options, keyboard, false).await
+        });
+        tokio::select! {
+            biased;
+            ending = &mut session => ending,
+            ending = upkeep, if !is_idle => ending.and(session.await),
+        }
+    })?;
+    Ok(ending.map_or(INTERRUPTED.into(), |()| ExitCode::SUCCESS))
+}

@@ -1,0 +1,210 @@
+//! `tabiya repertoire`, `today` and `progress`.
+
+use std::{io::Write, process::Stdio};
+
+use super::*;
+
+const TREE: &str =
+    "1. d4 d5 2. c4 (2. Nf3 Nf6 (2... c5 3. e3) 3. Bf4 {Out of the chain.}) (2. Bf4 c5) 2... e6 *";
+
+/// Colour, position, move and role.
+pub fn accepted_moves(scratch: &Scratch, flags: &str) -> Vec<[String; 4]> {
+    let book = scratch.json(&format!("repertoire show{flags}"));
+    let moves = book["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|found| found["role"] == "canonical" || found["role"] == "alt");
+    let mut moves: Vec<_> = moves
+        .map(|found| {
+            ["color", "position", "move", "role"]
+                .map(|field| found[field].as_str().unwrap().to_owned())
+        })
+        .collect();
+    moves.sort();
+    moves
+}
+
+fn dated(day: u8, moves: &str) -> String {
+    game("me", &format!("other{day}"), &format!("[Date \"2025.03.{day:02}\"]"), moves)
+}
+
+fn with_history() -> Scratch {
+    let history: String = (1..20).map(|day| dated(day, "1. e4 e5 2. Nf3")).collect();
+    let scratch =
+        Scratch::new().with("old.pgn", history).with_variable("TABIYA_NOW", "2025-03-25T12:00:00Z");
+    scratch.run("import old.pgn", 0);
+    scratch
+}
+
+#[test]
+fn side_lines_survive_import_and_export() {
+    let scratch = Scratch::new().with("tree.pgn", TREE);
+    assert!(scratch.run("repertoire import tree.pgn", 1).1.contains("--color white"));
+    assert_eq!(scratch.json("repertoire import tree.pgn --color white --dry-run")["moves"], 11);
+    assert!(accepted_moves(&scratch, "").is_empty());
+    scratch.run("repertoire import tree.pgn --color white", 0);
+    scratch.run("repertoire export -o out.pgn", 0);
+    let exported = scratch.read("out.pgn");
+    assert_eq!(
+        exported
+            .split_once("\n\n")
+            .unwrap()
+            .1
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace("{ ", "{")
+            .replace(" }", "}"),
+        TREE
+    );
+    assert_eq!(scratch.json("repertoire import out.pgn --data copy")["moves"], 11);
+    assert_eq!(scratch.run("repertoire export --data copy", 0).0, exported);
+    scratch.run("repertoire export -o out.bin", 0);
+    assert_eq!(scratch.json("book probe out.bin")["moves"][0]["move"], "d2d4");
+}
+
+#[test]
+fn a_book_made_before_any_game_belongs_to_the_first_player_alone() {
+    let scratch = Scratch::new()
+        .with("a.pgn", game("ann", "x", "", "1. e4"))
+        .with("b.pgn", game("bob", "y", "", "1. e4"));
+    scratch.run("repertoire pin c4", 0);
+    scratch.run("import a.pgn --player ann", 0);
+    scratch.run("import b.pgn --player bob", 0);
+    assert_eq!(
+        [" --player ann", " --player bob"].map(|who| accepted_moves(&scratch, who).len()),
+        [1, 0]
+    );
+}
+
+#[test]
+fn a_study_is_fetched_by_its_address_and_played_games_are_left_out() {
+    let study = format!(
+        "[Orientation \"black\"]\n\n1. e4 e6 2. d4 d5 (2... f5? 3. exf5) *\n\n{}",
+        game("A", "B", "[Result \"0-1\"]", "1. e4 c5")
+    );
+    let server = server::Server::start(move |request, _| {
+        assert_eq!(request.path, "/api/study/abcd1234.pgn");
+        server::reply(200, &study)
+    });
+    let scratch = Scratch::new().online(&server);
+    let contents = scratch.json("repertoire import https://lichess.org/study/abcd1234");
+    assert_eq!(
+        [&contents["moves"], &contents["model_games"], &contents["positions"][1]],
+        [4, 1, 2]
+    );
+}
+
+#[test]
+fn a_line_past_the_limit_is_refused() {
+    let scratch = Scratch::new()
+        .with("long.pgn", "Nf3 Nf6 Ng1 Ng8 ".repeat(51).replacen("Nf3", "1. Nf3", 1) + "*");
+    assert!(
+        scratch
+            .run("repertoire import long.pgn --color white", 1)
+            .1
+            .contains("long.pgn: it is past the limit")
+    );
+}
+
+#[test]
+fn the_inbox_is_answered_by_number() {
+    let scratch = with_history().with("new.pgn", dated(20, "1. e4 e5 2. f4") + &dated(21, "1. c4"));
+    scratch.run("import new.pgn", 0);
+    assert!(scratch.run("repertoire inbox --meant 1 --forgot 3", 1).1.contains("no question 3"));
+    assert_eq!(scratch.json("repertoire inbox")["questions"].as_array().unwrap().len(), 2);
+    let inbox = scratch.json("repertoire inbox --meant 1 --forgot 2");
+    assert_eq!(
+        (&inbox["questions"], &inbox["challenges"][0]["challenger"]),
+        (&Value::Array(Vec::new()), &"c2c4".into())
+    );
+}
+
+#[test]
+fn today_asks_the_inbox_then_the_due_card_then_one_line() {
+    let scratch = with_history().with("new.pgn", dated(20, "1. e4 e5 2. f4"));
+    scratch.run("import new.pgn", 0);
+    for line in ["e4~c5~c3~d5~exd5", "e4~a6~d4"] {
+        scratch.run(&format!("repertoire pin {line}"), 0);
+    }
+    let mut session = scratch
+        .command("today --json --engine builtin")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    session.stdin.take().unwrap().write_all(b"forgot\nNf3\nc3\nexd5\n").unwrap();
+    let output = String::from_utf8(session.wait_with_output().unwrap().stdout).unwrap();
+    let messages: Vec<Value> =
+        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let kinds: Vec<_> = messages
+        .iter()
+        .map(|message| message["occasion"].as_str().or(message["type"].as_str()).unwrap())
+        .collect();
+    assert_eq!(kinds.join(" "), "inbox inbox_question plan due reply new reply new reply summary");
+    assert_eq!(messages[9]["recalled"], 3);
+    assert_eq!(
+        scratch.json("progress")["positions"][0]["before"],
+        serde_json::json!({ "games": 20, "right": 19, "unjudged": 0 })
+    );
+}
+
+#[test]
+fn thresholds_are_settings() {
+    let scratch = with_history();
+    assert_eq!(scratch.json("repertoire rebuild --set confirming_plays=20")["positions"], 0);
+    for bad in ["floor=200", "floor", "flor=1", "max_plies=1.5"] {
+        scratch.run(&format!("repertoire rebuild --set {bad}"), 2);
+    }
+    assert_eq!(scratch.json("repertoire rebuild --set confirming-plays=default")["positions"], 2);
+}
+
+#[test]
+fn prep_keeps_the_books_move() {
+    let scratch = with_history();
+    scratch.run("repertoire pin e4~e5~a3", 0);
+    let first = |flags| {
+        scratch.json(&format!("prep --moves e4~e5 --side white --depth 1 --engine-depth 4 --engine builtin --source engine{flags}"))["lines"][0]["tree"][0]["move"].clone()
+    };
+    assert!(first("") == "a2a3" && first(" --no-book") != "a2a3");
+}
+
+/// A script stands in for lc0: it answers as lc0's verbose statistics do.
+#[cfg(unix)]
+#[test]
+fn maia_is_asked_through_lc0() {
+    let script = r#"#!/bin/sh
+[ "$1" = --weights=maia.pb.gz ] || exit 1
+while read -r line; do case $line in
+  uci) printf 'id name Lc0\noption name VerboseMoveStats type check default false\nuciok\n';;
+  isready) echo readyok;;
+  *VerboseMoveStats*true) verbose=1;;
+  "go nodes 1") [ $verbose ] && printf '%s\n' \
+    'info string h7h5  (403 ) N:       0 (+ 0) (P: 25.00%) (WL:  -.-----) (Q:  0.1)' \
+    'info string a7a6  (204 ) N:       0 (+ 0) (P: 75.00%) (WL:  -.-----) (Q:  0.1)' \
+    'info string e2e4  (322 ) N:       0 (+ 0) (P: 99.00%) (WL:  -.-----) (Q:  0.1)' \
+    'info string node  (  20) N:       1 (+ 0) (P: 100.0%)'; echo bestmove a7a6;;
+esac; done
+"#;
+    let scratch = Scratch::new().with("lc0.txt", script).with("maia.pb.gz", "");
+    // Written by another process, so that no forked test holds the file open when it is run.
+    assert!(
+        Command::new("install")
+            .args(["lc0.txt", "lc0"])
+            .current_dir(&scratch.0)
+            .status()
+            .unwrap()
+            .success()
+    );
+    scratch.run("repertoire pin e4", 0);
+    let gaps = scratch
+        .json("repertoire gaps --color white --opponents none --maia maia.pb.gz --lc0 ./lc0");
+    let found: Vec<_> = gaps["gaps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|gap| (gap["line"].as_str().unwrap(), gap["reach"].as_f64().unwrap()))
+        .collect();
+    assert_eq!(found, [("1. e4 a6", 0.75), ("1. e4 h5", 0.25)]);
+}

@@ -1,0 +1,48 @@
+//! The embedded network.
+
+use std::sync::LazyLock;
+
+use tabiya_board::Position;
+
+use crate::{
+    Error, Policy, Predictor, async_trait,
+    network::{Inputs, STORED_ONE, WEIGHTS, forward},
+};
+
+const STORED: &[u8; 2 * WEIGHTS] = include_bytes!("../model.bin");
+
+static NETWORK: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    let words = STORED.as_chunks().0.iter();
+    words.map(|&word| f32::from(i16::from_le_bytes(word)) / STORED_ONE).collect()
+});
+
+/// A small network that has learnt from rated Lichess games.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Model;
+
+impl Model {
+    /// The ratings that it tells apart. Others count as the nearest of these.
+    pub const RATINGS: std::ops::RangeInclusive<u16> = 800..=2500;
+
+    /// The chances of each legal move. Of the history, only the last move counts.
+    pub fn policy(&self, position: &Position, rating: u16) -> Policy {
+        let earlier =
+            position.moves().len().checked_sub(1).and_then(|ply| position.boards().nth(ply));
+        let mut inputs = Inputs::default();
+        inputs.describe(
+            earlier.as_ref().zip(position.moves().last().copied()),
+            position.board(),
+            rating,
+        );
+        let chances = forward(&NETWORK, &inputs).probabilities.into_iter().map(f64::from);
+        Vec::from_iter(inputs.moves.iter().map(|choice| choice.mv).zip(chances)).into()
+    }
+}
+
+#[async_trait]
+impl Predictor for Model {
+    async fn predict(&self, position: &Position, rating: u16) -> Result<Policy, Error> {
+        Ok(self.policy(position, rating))
+    }
+}

@@ -1,0 +1,175 @@
+//! The fold from events to a book.
+
+mod games;
+mod inquiries;
+mod intent;
+mod roles;
+mod tree;
+
+use std::collections::HashMap;
+
+use tabiya_board::{Color, Move, PositionKey};
+
+pub use self::inquiries::Inquiry;
+use crate::{
+    Cause, Challenge, Change, ChangeKind, Error, Event, Fact, Node, Passage, Role, Settings,
+};
+
+/// A player's repertoire for both colours. It depends on its events and settings alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Book {
+    pub(crate) settings: Settings,
+    events: Vec<Event>,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) index: HashMap<PositionKey, usize>,
+    /// How many canonical and alternative moves lead to each position.
+    pub(crate) landings: HashMap<PositionKey, usize>,
+    notes: HashMap<(Color, PositionKey, Move), String>,
+    /// White's first moves, which no move of Black's leads to.
+    openings: Vec<crate::Reply>,
+    passages: Vec<Passage>,
+    challenges: Vec<Challenge>,
+    changes: Vec<Change>,
+    size: usize,
+}
+
+/// The event being applied.
+#[derive(Clone, Copy)]
+struct Moment {
+    at: i64,
+    cause: Cause,
+}
+
+impl Book {
+    /// An empty book.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        settings.validate()?;
+        Ok(Self { settings, ..Self::default() })
+    }
+
+    /// Takes in events, in any order. One that is older than the book's latest makes it fold all again.
+    pub fn extend(&mut self, events: impl IntoIterator<Item = Event>) -> Result<(), Error> {
+        let mut events: Vec<_> =
+            events.into_iter().map(Event::legalized).collect::<Result<_, _>>()?;
+        events.sort_by(Event::order);
+        if events.first().zip(self.events.last()).is_some_and(|(new, old)| new.order(old).is_lt()) {
+            events.append(&mut self.events);
+            events.sort_by(Event::order);
+            *self = Self { settings: self.settings.clone(), ..Self::default() };
+        }
+        for event in events {
+            self.apply(&event);
+            self.events.push(event);
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, &Event { at, id, ref fact }: &Event) {
+        let cause = match fact {
+            Fact::Game(_) => Cause::Game(id),
+            Fact::Assessment(_) => Cause::Engine(id),
+            _ => Cause::Player(id),
+        };
+        let moment = Moment { at, cause };
+        match *fact {
+            Fact::Game(ref game) => self.take_game(id, game, moment),
+            Fact::Assessment(ref assessment) => self.assess(assessment, moment),
+            Fact::Decision { position, played, game_at, choice } => {
+                self.decide(position, played, game_at, choice, moment)
+            }
+            Fact::Pin(ref line) => self.pin(line, moment),
+            Fact::Unpin(position) => self.unpin(position, moment),
+            Fact::Drop { color, ref line } => self.drop_line(color, line, moment),
+            Fact::Adopt { color, ref steps, overrules } => {
+                self.adopt(color, steps, overrules, moment)
+            }
+            Fact::Exempt { position, played, exempt } => {
+                self.exempt(position, played, exempt, moment)
+            }
+            Fact::Note { color, ref line, ref text } => self.annotate(color, line, text),
+            Fact::Reverse { position, challenger, incumbent } => {
+                self.reverse(position, challenger, incumbent, moment)
+            }
+        }
+    }
+
+    /// Its thresholds.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// All that it is folded from, in order.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Every position in which the player has been to move.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// One of them.
+    pub fn node(&self, position: PositionKey) -> Option<&Node> {
+        self.index.get(&position).map(|&index| &self.nodes[index])
+    }
+
+    /// The position that a reply leads to.
+    pub fn node_after(&self, reply: &crate::Reply) -> Option<&Node> {
+        self.nodes.get(reply.node)
+    }
+
+    /// The first moves that the player has met or prepared for as Black.
+    pub fn first_moves(&self) -> &[crate::Reply] {
+        &self.openings
+    }
+
+    /// The pinned move, else the canonical one.
+    pub fn answer(&self, position: PositionKey) -> Option<Move> {
+        Some(self.node(position)?.canonical()?.mv)
+    }
+
+    /// The positions that have one.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// What one colour's book says of either side's move.
+    pub fn note(&self, color: Color, position: PositionKey, mv: Move) -> Option<&str> {
+        self.notes.get(&(color, position, mv)).map(String::as_str)
+    }
+
+    /// Each game against the book of its day, oldest first.
+    pub fn passages(&self) -> &[Passage] {
+        &self.passages
+    }
+
+    /// All challenges, oldest first.
+    pub fn challenges(&self) -> &[Challenge] {
+        &self.challenges
+    }
+
+    /// The changelog, oldest first.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// The fact that undoes a promotion or a settlement, if it still stands.
+    pub fn reversal(&self, change: &Change) -> Option<Fact> {
+        let node = self.node(change.position)?;
+        let stands = match change.kind {
+            ChangeKind::Promote => node.get(change.mv)?.role == Role::Canonical,
+            ChangeKind::Settle => node.get(change.mv)?.role.is_established(),
+            _ => false,
+        };
+        let mut about_it = self.changes.iter().filter(|other| {
+            (other.position, other.mv) == (change.position, change.mv)
+                && other.kind != ChangeKind::Elect
+        });
+        let (position, challenger, incumbent) = (change.position, change.mv, change.incumbent?);
+        (stands && about_it.next_back() == Some(change)).then_some(Fact::Reverse {
+            position,
+            challenger,
+            incumbent,
+        })
+    }
+}

@@ -1,0 +1,228 @@
+//! The facts that a book is folded from.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+use tabiya_analysis::Comparison;
+use tabiya_board::{Board, Color, Move, Position, PositionKey};
+
+use crate::Error;
+
+/// A fact, and when it came about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// Seconds since 1970.
+    pub at: i64,
+    /// The caller's number for it. Within one second, facts other than games follow these numbers.
+    pub id: i64,
+    /// What happened.
+    pub fact: Fact,
+}
+
+/// What can happen to a book. A line runs from the standard start, and belongs to the side that moves last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Fact {
+    /// The player played a game.
+    Game(PlayedGame),
+    /// The player answered the coach or the inbox.
+    Decision {
+        /// Where they left the book.
+        position: PositionKey,
+        /// The move that stands in the game.
+        played: Move,
+        /// When that game began.
+        game_at: i64,
+        /// The answer.
+        choice: Choice,
+    },
+    /// An engine judged a move.
+    Assessment(Box<Assessment>),
+    /// The last move of this line is the one answer, whatever the games say.
+    Pin(Vec<Move>),
+    /// The games decide again in this position.
+    Unpin(PositionKey),
+    /// The line leaves one colour's book. If the opponent moves last, it is no gap either.
+    Drop {
+        /// Whose book.
+        color: Color,
+        /// The line.
+        line: Vec<Move>,
+    },
+    /// A tree of moves joins one colour's book. The first move in each position is its answer.
+    Adopt {
+        /// Whose book.
+        color: Color,
+        /// The tree.
+        steps: Vec<Step>,
+        /// Whether its answers replace those of the book, or only fill in.
+        overrules: bool,
+    },
+    /// A move is played on purpose, so that no gate applies; or no longer is.
+    Exempt {
+        /// Where.
+        position: PositionKey,
+        /// The move.
+        played: Move,
+        /// Which of the two.
+        exempt: bool,
+    },
+    /// The last move of a line gets a note in one colour's book. An empty one removes it.
+    Note {
+        /// Whose book.
+        color: Color,
+        /// The line.
+        line: Vec<Move>,
+        /// The note.
+        text: String,
+    },
+    /// A promotion or a settlement is undone.
+    Reverse {
+        /// Where.
+        position: PositionKey,
+        /// The move that goes.
+        challenger: Move,
+        /// The move that is restored.
+        incumbent: Move,
+    },
+}
+
+/// A game from the standard start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlayedGame {
+    /// The player's side.
+    pub color: Color,
+    /// Both sides' moves. The book reads its own plies and six more.
+    pub moves: Vec<Move>,
+    /// The first plies that were set up, and not chosen.
+    pub given: usize,
+    /// What the player scored: 1, ½ or 0.
+    pub score: Option<f64>,
+    /// The player's rating and the opponent's.
+    pub ratings: Option<(u16, u16)>,
+}
+
+impl PlayedGame {
+    /// A game with no result and no ratings.
+    pub fn new(color: Color, moves: Vec<Move>) -> Self {
+        Self { color, moves, given: 0, score: None, ratings: None }
+    }
+
+    /// The score less what Elo expects, which is a half without ratings.
+    pub(crate) fn performance(&self) -> Option<f64> {
+        let lead = self.ratings.map_or(0.0, |(own, other)| f64::from(own) - f64::from(other));
+        Some(self.score? - 1.0 / (1.0 + 10f64.powf(-lead / 400.0)))
+    }
+}
+
+/// An answer to "meant it or forgot?".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Choice {
+    /// The move was meant, and challenges the book's.
+    Keep,
+    /// The book's move was forgotten. This play has no vote.
+    Correct,
+}
+
+/// One move of a tree, which is listed depth first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    /// The moves before it in its line.
+    pub ply: usize,
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: Move,
+    /// What is said of it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
+}
+
+impl Step {
+    /// The tree that has this line alone.
+    pub fn line(moves: &[Move]) -> Vec<Self> {
+        moves.iter().enumerate().map(|(ply, &mv)| Self { ply, mv, note: String::new() }).collect()
+    }
+}
+
+/// What an engine says of a move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// Where it is played.
+    pub position: PositionKey,
+    /// The move against the best.
+    pub comparison: Comparison,
+    /// The engine's name.
+    pub engine: String,
+    /// Whether this is the deep search that challenges need. Only another audit replaces an audit.
+    pub is_audit: bool,
+    /// How the player's games went on.
+    pub trend: Option<Trend>,
+}
+
+impl Assessment {
+    /// One that is no audit.
+    pub fn new(position: PositionKey, comparison: Comparison, engine: impl Into<String>) -> Self {
+        Self { position, comparison, engine: engine.into(), is_audit: false, trend: None }
+    }
+
+    /// The points that the move gives up.
+    pub fn loss(&self) -> f64 {
+        self.comparison.loss().get()
+    }
+}
+
+/// The player's winning chances 2, 4 and 6 plies after a move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trend {
+    /// Their mean; absent if no game went on so long.
+    pub win_points: Option<f64>,
+    /// How often the move had been played by then.
+    pub plays: usize,
+}
+
+impl Event {
+    /// Games of one second go by their content, so that the order of import decides nothing.
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        fn game(event: &Event) -> Option<impl Ord + use<'_>> {
+            let Fact::Game(game) = &event.fact else { return None };
+            Some((game.color, &game.moves, game.score.map(f64::to_bits), game.ratings))
+        }
+        let key = |event| (Self::time(event), game(event).is_none(), game(event), event.id);
+        key(self).cmp(&key(other))
+    }
+
+    fn time(&self) -> i64 {
+        self.at
+    }
+
+    /// Checks every line, and gives castling its one spelling.
+    pub(crate) fn legalized(mut self) -> Result<Self, Error> {
+        match &mut self.fact {
+            Fact::Game(PlayedGame { moves: line, .. })
+            | Fact::Pin(line)
+            | Fact::Drop { line, .. }
+            | Fact::Note { line, .. } => *line = Position::from_moves(line)?.moves().to_vec(),
+            Fact::Adopt { steps, .. } => {
+                let mut boards = vec![Board::default()];
+                for step in steps {
+                    boards.truncate(step.ply.saturating_add(1));
+                    let mut board = boards.get(step.ply).ok_or(Error::BrokenTree)?.clone();
+                    step.mv = board.legalize(step.mv)?;
+                    board.play(step.mv)?;
+                    boards.push(board);
+                }
+            }
+            Fact::Decision { position, played, .. } | Fact::Exempt { position, played, .. } => {
+                if let Ok(board) = position.to_string().parse::<Board>() {
+                    *played = board.legalize(*played)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(self)
+    }
+}

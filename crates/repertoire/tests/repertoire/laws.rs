@@ -1,0 +1,144 @@
+//! What holds for any history.
+
+use fastrand::Rng;
+use tabiya_repertoire::{ChangeKind, Choice, Step};
+
+use super::*;
+
+/// Few moves, so that positions recur, transpose and go round in circles.
+fn random_line(rng: &mut Rng, plies: usize) -> Vec<Move> {
+    let usual = "g1f3 f3g1 e2e4 d2d4 g8f6 f6g8 e7e6 d7d6 b1c3 c3b1 b8c6 c6b8";
+    let mut position = Position::default();
+    for _ in 0..plies {
+        let legal: Vec<_> =
+            usual.split(' ').filter_map(|uci| position.board().parse_uci(uci).ok()).collect();
+        position.play(legal[rng.usize(..legal.len()).min(rng.usize(..legal.len()))]).unwrap();
+    }
+    position.moves().to_vec()
+}
+
+fn random_history(seed: u64) -> Vec<Event> {
+    let mut rng = Rng::with_seed(seed);
+    let (mut at, mut events) = (0, Vec::new());
+    for id in 0..400 {
+        at += rng.i64(0..3) * DAY;
+        let plies = rng.usize(1..4);
+        let (line, color) = (random_line(&mut rng, plies), Color::ALL[rng.usize(..2)]);
+        let (position, played) = last(&line);
+        let fact = match rng.u8(..60) {
+            0 => Fact::Pin(line),
+            1 | 2 => Fact::Unpin(position),
+            3 if rng.bool() => Fact::Drop { color, line },
+            4 => Fact::Adopt { color, steps: Step::line(&line), overrules: rng.bool() },
+            5 => Fact::Exempt { position, played, exempt: rng.bool() },
+            6 => Fact::Reverse {
+                position,
+                challenger: played,
+                incumbent: random_line(&mut rng, 1)[0],
+            },
+            7..14 => Fact::Decision {
+                position,
+                played,
+                game_at: at,
+                choice: [Choice::Keep, Choice::Correct][rng.usize(..2)],
+            },
+            14..26 => {
+                let mut found = assessment(
+                    &line,
+                    Score::Centipawns(0),
+                    Score::Centipawns(-rng.i32(0..17).pow(2)),
+                );
+                found.is_audit = rng.bool();
+                Fact::Assessment(found.into())
+            }
+            _ => {
+                let mut game = PlayedGame::new(color, random_line(&mut rng, 8));
+                game.score = Some(f64::from(rng.u8(..3)) / 2.0);
+                Fact::Game(game)
+            }
+        };
+        events.push(Event { at, id, fact });
+    }
+    events
+}
+
+fn fold(batches: impl IntoIterator<Item = Vec<Event>>) -> Book {
+    let mut book = Book::default();
+    batches.into_iter().for_each(|batch| book.extend(batch).unwrap());
+    book
+}
+
+#[test]
+fn a_rebuild_equals_incremental_updating() {
+    for seed in 0..6 {
+        let stored = serde_json::to_string(&random_history(seed)).unwrap();
+        let one_by_one = fold(random_history(seed).into_iter().map(|event| vec![event]));
+        assert!(one_by_one == fold([serde_json::from_str(&stored).unwrap()]), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_order_of_import_does_not_matter() {
+    for seed in 0..12 {
+        let mut shuffled = random_history(seed);
+        Rng::with_seed(seed).shuffle(&mut shuffled);
+        assert!(
+            fold(shuffled.chunks(90).map(<[_]>::to_vec)) == fold([random_history(seed)]),
+            "seed {seed}"
+        );
+        // Another order of import numbers the games otherwise.
+        shuffled
+            .iter_mut()
+            .filter(|event| matches!(event.fact, Fact::Game(_)))
+            .for_each(|event| event.id = -event.id);
+        assert!(fold([shuffled]).nodes() == fold([random_history(seed)]).nodes(), "seed {seed}");
+    }
+}
+
+#[test]
+fn every_position_has_one_answer_and_one_challenge_at_most() {
+    let mut kinds = std::collections::HashSet::new();
+    for seed in 0..20 {
+        let (mut book, mut events) =
+            (Book::default(), fold([random_history(seed)]).events().to_vec());
+        for event in events.drain(..) {
+            book.extend([event]).unwrap();
+            for node in book.nodes() {
+                let with = |role| node.moves.iter().filter(|known| known.role == role).count();
+                let open = book
+                    .challenges()
+                    .iter()
+                    .filter(|open| open.position == node.key && open.outcome.is_none());
+                assert_eq!(with(Role::Challenger), open.count(), "seed {seed}");
+                assert!(
+                    with(Role::Canonical) <= 1 && with(Role::Challenger) <= with(Role::Canonical),
+                    "seed {seed}"
+                );
+                assert!(
+                    with(Role::Canonical) == 1
+                        || (with(Role::Alt) == 0 && node.pinned_at.is_none()),
+                    "seed {seed}"
+                );
+            }
+            assert_eq!(
+                book.size(),
+                book.nodes().iter().filter(|node| node.canonical().is_some()).count()
+            );
+        }
+        kinds.extend(book.changes().iter().map(|change| change.kind));
+    }
+    assert!(kinds.len() == 15 && kinds.contains(&ChangeKind::Promote), "{kinds:?}");
+}
+
+#[test]
+fn adopting_a_books_tree_gives_the_same_tree() {
+    for (seed, color) in (0..20).zip(Color::ALL.into_iter().cycle()) {
+        let steps = fold([random_history(seed)]).tree(color);
+        let copy = fold([vec![Event {
+            at: 0,
+            id: 0,
+            fact: Fact::Adopt { color, steps: steps.clone(), overrules: true },
+        }]]);
+        assert_eq!(copy.tree(color), steps, "seed {seed}");
+    }
+}

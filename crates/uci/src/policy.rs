@@ -1,0 +1,54 @@
+//! Reading the move probabilities of a Leela network, such as Maia, from lc0.
+
+use tabiya_analysis::EngineError;
+use tabiya_board::{Board, Move, Position};
+use tokio::{sync::Mutex, time::timeout};
+
+use crate::{UciConfig, session::Session};
+
+/// One engine that has lc0's option `VerboseMoveStats`. It is replaced if it fails.
+pub struct UciPolicy {
+    config: UciConfig,
+    session: Mutex<Option<Session>>,
+}
+
+impl UciPolicy {
+    /// Starts the engine. Name the network in the arguments, as `--weights=FILE`.
+    pub async fn start(config: UciConfig) -> Result<Self, EngineError> {
+        Ok(Self { session: Mutex::new(Some(Session::start_for_policy(&config).await?)), config })
+    }
+
+    /// The network's probability, from 0 to 1, for each move that it lists.
+    pub async fn probabilities(
+        &self,
+        position: &Position,
+    ) -> Result<Vec<(Move, f64)>, EngineError> {
+        if !position.board().has_legal_move() {
+            return Ok(Vec::new());
+        }
+        let mut slot = self.session.lock().await;
+        // Taken out, so that a process that fails or is abandoned in mid-answer is not used again.
+        let mut session = match slot.take() {
+            Some(session) => session,
+            None => Session::start_for_policy(&self.config).await?,
+        };
+        let patience = self.config.patience;
+        let lines = timeout(patience, session.look_once(position))
+            .await
+            .unwrap_or(Err(EngineError::Timeout(patience)))?;
+        *slot = Some(session);
+        let found: Vec<_> =
+            lines.iter().filter_map(|line| probability(position.board(), line)).collect();
+        if found.is_empty() {
+            return Err(EngineError::Protocol("it gave no move probabilities".into()));
+        }
+        Ok(found)
+    }
+}
+
+/// Reads `info string e2e4  (322 ) N: 0 (+ 0) (P: 50.22%) …`.
+fn probability(board: &Board, line: &str) -> Option<(Move, f64)> {
+    let line = line.strip_prefix("info string ")?;
+    let percent = line.split_once("(P:")?.1.split_once('%')?.0.trim().parse::<f64>().ok()?;
+    Some((board.parse_uci(line.split_whitespace().next()?).ok()?, percent / 100.0))
+}
