@@ -27,7 +27,8 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("review", &[]),
     ("store", &["coach", "repertoire", "review", "pgn"]),
     ("app", &["store", "search", "uci", "lichess", "chesscom", "polyglot", "prep", "opponent"]),
-    ("cli", &["app", "engine"]),
+    ("web", &["app"]),
+    ("cli", &["web", "engine"]),
     ("train", &["search", "uci", "opponent"]),
 ];
 /// These touch no file, socket, process or clock.
@@ -70,7 +71,10 @@ fn crates_use_only_what_they_may() {
                 "cozy-chess" => matches!(user, "board" | "search"),
                 "reqwest" => matches!(user, "lichess" | "chesscom"),
                 "rusqlite" => user == "store",
-                "tokio" => matches!(user, "uci" | "lichess" | "chesscom" | "app" | "cli" | "train"),
+                "tokio" => {
+                    matches!(user, "uci" | "lichess" | "chesscom" | "app" | "web" | "cli" | "train")
+                }
+                "axum" => user == "web",
                 "clap" | "anyhow" => matches!(user, "cli" | "train"),
                 _ => name.strip_prefix("tabiya-").is_none_or(|used| may_use(user, used)),
             };

@@ -34,6 +34,15 @@ impl Score {
         WinPoints::new(self.win_points().0 - other.win_points().0)
     }
 
+    /// The same score from the other side.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Centipawns(cp) => Self::Centipawns(cp.saturating_neg()),
+            Self::Mate(moves) => Self::Mate(if moves == 0 { 1 } else { moves.saturating_neg() }),
+        }
+    }
+
     /// Whether the mover forces mate.
     pub fn mates(self) -> bool {
         matches!(self, Self::Mate(moves) if moves > 0)

@@ -195,6 +195,15 @@ impl<'l> Coaching<'l> {
         budget: Option<Duration>,
         mut on_progress: impl FnMut(Progress),
     ) -> Result<Ending, Error> {
+        self.search(engine, budget, |coaching| on_progress(coaching.progress())).await
+    }
+
+    pub(crate) async fn search(
+        &mut self,
+        engine: &dyn Engine,
+        budget: Option<Duration>,
+        mut on_progress: impl FnMut(&Self),
+    ) -> Result<Ending, Error> {
         if engine.identity() != &self.engine {
             return Err(
                 EngineError::InvalidRequest("the evidence so far is another engine's").into()
@@ -230,7 +239,7 @@ impl<'l> Coaching<'l> {
                     self.planner.record(&task.subject, task.nodes, comparison);
                     pace.note(nodes, took);
                     failures_in_a_row = 0;
-                    on_progress(self.planner.progress());
+                    on_progress(self);
                 }
                 Err(error) => {
                     self.planner.abandon(&task);
@@ -268,8 +277,14 @@ impl<'l> Coaching<'l> {
 
     /// The report as it stands. `imported` is what this run brought in.
     pub fn report(&self, imported: GameCounts) -> Report {
+        Report { games: imported, ..self.report_of_top(usize::MAX) }
+    }
+
+    /// The same with each list cut to its first `top`, which is quicker.
+    pub fn report_of_top(&self, top: usize) -> Report {
         let ranking = self.planner.ranking();
-        let findings = |list: Vec<_>| {
+        let findings = |mut list: Vec<_>| {
+            list.truncate(top);
             let mut findings = report::findings(&list, &self.games);
             for finding in &mut findings {
                 finding.book_move =
@@ -281,7 +296,7 @@ impl<'l> Coaching<'l> {
             player: self.player.to_string(),
             accounts: self.player.accounts().to_vec(),
             engine: self.engine.name.clone(),
-            games: imported,
+            games: GameCounts::default(),
             games_analysed: self.games.len(),
             progress: self.planner.progress(),
             openings: self.openings(),

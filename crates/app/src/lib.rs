@@ -9,6 +9,7 @@ mod error;
 mod explorers;
 mod filter;
 mod forecast;
+mod game_review;
 mod import;
 mod input;
 mod keeping;
@@ -29,18 +30,20 @@ pub use error::Error;
 pub use explorers::{CachedExplorer, Opponent, default_index, open_index};
 pub use filter::Filter;
 pub use forecast::{Forecast, Maia};
+pub use game_review::{GameReview, PhaseReview, PlyReview};
 pub use import::{Fault, GameCounts, import};
 pub use input::{open_input, read_text};
 pub use line::{read_line, short_line};
 pub use progress::{Improvement, Period, PositionProgress, Tally};
 pub use repertoire::{
     AuditProgress, Branch, ChallengeView, Contents, Gap, Inbox, InboxQuestion, Line, LogEntry,
-    MoveView, Overview, Proposal, Repertoire, RepertoireFile, SideSummary, Surprise,
+    Milestone, MoveView, Overview, Proposal, Repertoire, RepertoireFile, ReplyView, SideSummary,
+    Surprise,
 };
-pub use report::{Finding, OpeningRecord, Report};
+pub use report::{Finding, OpeningRecord, PIECE_SHAPES, Report};
 pub use sparring::{Alert, GameEnd, Rival, Sparring, SparringSetup, Termination, TimeControl};
 pub use sync::{SiteClient, player_of};
 pub use tactics::{MissedOffer, MissedOffers};
-pub use upkeep::keep_up;
+pub use upkeep::Upkeep;
 
 const DAY: i64 = 86_400;

@@ -14,6 +14,7 @@ const MONTHS: i32 = 12;
 
 /// How a position was played in some games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Tally {
     /// The games that reached it.
@@ -26,6 +27,7 @@ pub struct Tally {
 
 /// One drilled position.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct PositionProgress {
     /// Where.
@@ -45,6 +47,7 @@ pub struct PositionProgress {
 
 /// One month.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Period {
     /// Such as `2025-03`.
@@ -61,6 +64,7 @@ pub struct Period {
 
 /// All that `tabiya progress` has to say.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Improvement {
     /// Those that have come up most since they were drilled first.

@@ -28,6 +28,7 @@ pub(crate) fn is_sparring(game: &StoredGame) -> bool {
 
 /// Who plays the other side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Rival {
@@ -39,6 +40,7 @@ pub enum Rival {
 
 /// The clocks of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct TimeControl {
     /// Each side's time.
     pub seconds: u32,
@@ -48,6 +50,7 @@ pub struct TimeControl {
 
 /// What is agreed before a game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SparringSetup {
     /// The player's side.
@@ -72,6 +75,7 @@ impl SparringSetup {
 
 /// The coach has held a move back.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Alert {
     /// Why.
@@ -196,6 +200,27 @@ impl Sparring {
     /// Whether the rival is to move.
     pub fn awaits_rival(&self) -> bool {
         self.end.is_none() && self.position.board().turn() != self.setup.color
+    }
+
+    /// How it ended, such as `You won by checkmate.`
+    pub fn ending_text(&self) -> Option<String> {
+        let text = match (self.end?.termination, self.end?.result) {
+            (Termination::Rules(Outcome::Checkmate(winner)), _) if winner == self.setup.color => {
+                "You won by checkmate."
+            }
+            (Termination::Rules(Outcome::Checkmate(_)), _) => "You were checkmated.",
+            (Termination::Rules(Outcome::Stalemate), _) => "Drawn by stalemate.",
+            (Termination::Rules(Outcome::Repetition), _) => "Drawn by repetition.",
+            (Termination::Rules(Outcome::FiftyMoves), _) => "Drawn by the fifty-move rule.",
+            (Termination::Rules(_), _) => "Drawn, as neither side can mate.",
+            (Termination::Time, Some(GameResult::Draw)) => {
+                "Your time ran out, but a bare king cannot win."
+            }
+            (Termination::Time, _) => "You lost on time.",
+            (Termination::Resignation, _) => "You resigned.",
+            (Termination::Aborted, _) => "The game was aborted.",
+        };
+        Some(text.into())
     }
 
     /// The side whose clock runs: nobody's during an alert, or before each side's first move.

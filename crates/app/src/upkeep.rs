@@ -8,45 +8,74 @@ use tabiya_store::{Library, Player};
 use crate::{Coaching, Ending, Error, Forecast, Repertoire};
 
 /// The first turn is short, so that results come soon. Later ones are longer, as a turn's end cuts a search off.
-const FIRST_TURN: Duration = Duration::from_secs(4);
+const FIRST_TURN: Duration = Duration::from_secs(8);
 const LONGEST_TURN: Duration = Duration::from_secs(240);
 
-/// Lets the coach and the book's audit take turns until neither has anything left.
-///
-/// Each result is stored as it comes, so the future can be dropped at any time. `clock` gives
-/// seconds since 1970. The coach sits out if its evidence so far is another engine's.
-pub async fn keep_up(
-    library: &Library,
-    player: &Player,
-    engine: &dyn Engine,
-    clock: impl Fn() -> i64,
-) -> Result<(), Error> {
-    let mut repertoire = Repertoire::open(library, player, clock())?;
-    let forecast = Forecast::usual(&repertoire);
-    let has_games = !repertoire.games().is_empty();
-    let coaching = has_games
-        .then(|| Coaching::resume(library, repertoire.player(), engine.identity()))
-        .transpose()?;
-    let mut coaching = coaching.filter(|coaching| coaching.engine() == engine.identity());
-    let mut turn = FIRST_TURN;
-    loop {
-        repertoire.refresh(library, clock())?;
-        // The player is waiting for the outcome of a challenge.
-        repertoire.hear_challenges(library, engine, &clock).await?;
-        let mut is_coached = true;
-        if let Some(coaching) = &mut coaching {
-            is_coached = match coaching.analyse(engine, Some(turn), |_| {}).await? {
-                Ending::EngineFailed(error) => return Err(error.into()),
-                ending => matches!(ending, Ending::Complete),
-            };
-            coaching.consult(&mut repertoire, clock())?;
+/// The coach and the book's audit, sharing one engine.
+pub struct Upkeep<'l> {
+    library: &'l Library,
+    engine: &'l dyn Engine,
+    repertoire: Repertoire,
+    coaching: Option<Coaching<'l>>,
+}
+
+impl<'l> Upkeep<'l> {
+    /// Carries on from the latest analysis. `now` is in seconds since 1970.
+    pub fn open(
+        library: &'l Library,
+        player: &Player,
+        engine: &'l dyn Engine,
+        now: i64,
+    ) -> Result<Self, Error> {
+        let (mut repertoire, mut coaching) = (Repertoire::open(library, player, now)?, None);
+        if !repertoire.games().is_empty() {
+            coaching
+                .insert(Coaching::resume(library, repertoire.player(), engine.identity())?)
+                .consult(&mut repertoire, now)?;
         }
-        let budget = (!is_coached).then_some(turn / 2);
-        if repertoire.audit(library, (engine, &forecast), budget, &clock, |_| {}).await?.complete
-            && is_coached
-        {
-            return Ok(());
+        Ok(Self { library, engine, repertoire, coaching })
+    }
+
+    /// Absent for a player with no games.
+    pub fn coaching(&self) -> Option<&Coaching<'l>> {
+        self.coaching.as_ref()
+    }
+
+    /// Lets the two take turns until neither has anything left. The coach sits out if its evidence is another engine's.
+    ///
+    /// Each result is stored as it comes, dated by `clock`, so the future can be dropped at any time.
+    pub async fn run(
+        &mut self,
+        clock: impl Fn() -> i64,
+        mut on_progress: impl FnMut(&Coaching),
+    ) -> Result<(), Error> {
+        let Self { library, engine, ref mut repertoire, ref mut coaching } = *self;
+        let (forecast, mut turn) = (Forecast::usual(repertoire), FIRST_TURN);
+        loop {
+            repertoire.refresh(library, clock())?;
+            // The player is waiting for their outcome.
+            repertoire.hear_challenges(library, engine, &clock).await?;
+            let mut is_coached = true;
+            if let Some(coaching) =
+                coaching.as_mut().filter(|coaching| coaching.engine() == engine.identity())
+            {
+                is_coached = match coaching.search(engine, Some(turn), &mut on_progress).await? {
+                    Ending::EngineFailed(error) => return Err(error.into()),
+                    ending => matches!(ending, Ending::Complete),
+                };
+                coaching.consult(repertoire, clock())?;
+                on_progress(coaching);
+            }
+            let budget = (!is_coached).then_some(turn / 4);
+            if repertoire
+                .audit(library, (engine, &forecast), budget, &clock, |_| {})
+                .await?
+                .complete
+                && is_coached
+            {
+                return Ok(());
+            }
+            turn = LONGEST_TURN.min(turn * 2);
         }
-        turn = LONGEST_TURN.min(turn * 2);
     }
 }

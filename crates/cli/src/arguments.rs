@@ -15,6 +15,7 @@ use crate::{
     prep::{self, PrepArguments},
     progress::ProgressArguments,
     repertoire::{self, RepertoireArguments},
+    serve::ServeArguments,
     sync::{Accounts, SyncArguments},
     tactics::TacticsArguments,
     today::TodayArguments,
@@ -55,6 +56,8 @@ pub struct Global {
 pub enum Command {
     /// Import games, analyse them, and report your recurring mistakes
     Coach(Box<CoachArguments>),
+    /// Open all of Tabiya in your browser
+    Serve(Box<ServeArguments>),
     /// The daily session: new games, the inbox, due cards and one new line
     Today(Box<TodayArguments>),
     /// Practise your mistakes and your book, each card when you are about to forget it

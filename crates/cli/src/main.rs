@@ -15,6 +15,7 @@ mod prep;
 mod progress;
 mod render;
 mod repertoire;
+mod serve;
 mod settings;
 mod status;
 mod sync;
@@ -52,6 +53,7 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<ExitCode> {
         Command::Drill(arguments) => return drill::run(&context, &arguments),
         Command::Today(arguments) => return today::run(&context, &arguments),
         Command::Repertoire(arguments) => return repertoire::run(&context, &arguments),
+        Command::Serve(arguments) => serve::run(&context, &arguments)?,
         Command::Progress(arguments) => progress::run(&context, &arguments)?,
         Command::Tactics(arguments) => return tactics::run(&context, &arguments),
         Command::Prep(arguments) => return prep::run(&context, &arguments),

@@ -9,7 +9,7 @@ use std::{
 
 use clap::{Args, value_parser};
 use serde_json::json;
-use tabiya_app::{DrillOptions, keep_up};
+use tabiya_app::{DrillOptions, Upkeep};
 use tabiya_store::Library;
 
 use crate::{
@@ -75,8 +75,12 @@ pub fn run(context: &Context, arguments: &TodayArguments) -> anyhow::Result<Exit
     choice.keeps_one_free = true;
     let ending = context.with_chosen_engines(&choice, async |engines| {
         let mut upkeep = pin!(async {
+            let clock = context::clock()?;
+            let work = async {
+                Upkeep::open(&library, &player, engines, clock())?.run(clock, |_| {}).await
+            };
             if !arguments.no_analysis
-                && let Err(error) = keep_up(&library, &player, engines, context::clock()?).await
+                && let Err(error) = work.await
             {
                 complain("warning", format_args!("the analysis stopped: {error}"));
             }

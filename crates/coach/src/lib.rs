@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod accuracy;
 mod evidence;
 mod game;
 mod motif;
@@ -10,6 +11,7 @@ mod ranking;
 mod sacrifice;
 mod verdict;
 
+pub use accuracy::Accuracy;
 pub use game::{Decision, Observation, analyze_decisions, analyze_game, decisions};
 pub use motif::{Explanation, Motif};
 pub use planner::{Planner, PlayedGame, Progress, Subject, Task};

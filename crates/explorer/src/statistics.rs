@@ -19,7 +19,8 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn of(result: GameResult, games: u64) -> Self {
+    /// Some games with one result.
+    pub fn of(result: GameResult, games: u64) -> Self {
         let when = |applies: bool| if applies { games } else { 0 };
         let won = |color| result == GameResult::Win(color);
         Self {

@@ -11,6 +11,11 @@ use crate::{
 
 const STORED: &[u8; 2 * WEIGHTS] = include_bytes!("../model.bin");
 
+/// The network saw too few games above this rating to play any better there.
+const TOP_RATING: u16 = 1_900;
+/// So a higher rating sharpens its chances instead: their exponent grows by 1 in this many points.
+const SHARPENING_POINTS: f64 = 1_000.0;
+
 static NETWORK: LazyLock<Vec<f32>> = LazyLock::new(|| {
     let words = STORED.as_chunks().0.iter();
     words.map(|&word| f32::from(i16::from_le_bytes(word)) / STORED_ONE).collect()
@@ -33,9 +38,15 @@ impl Model {
         inputs.describe(
             earlier.as_ref().zip(position.moves().last().copied()),
             position.board(),
-            rating,
+            rating.min(TOP_RATING),
         );
-        let chances = forward(&NETWORK, &inputs).probabilities.into_iter().map(f64::from);
+        let exponent = 1.0
+            + f64::from(rating.min(*Self::RATINGS.end()).saturating_sub(TOP_RATING))
+                / SHARPENING_POINTS;
+        let chances = forward(&NETWORK, &inputs)
+            .probabilities
+            .into_iter()
+            .map(|chance| f64::from(chance).powf(exponent));
         Vec::from_iter(inputs.moves.iter().map(|choice| choice.mv).zip(chances)).into()
     }
 }

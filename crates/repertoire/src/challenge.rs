@@ -7,6 +7,7 @@ use crate::{BookMove, Node, Settings, Verdict};
 
 /// How a challenge ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookOutcome))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -48,6 +49,7 @@ pub struct Challenge {
 
 /// The case for both moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookEvidence))]
 #[non_exhaustive]
 pub struct Evidence {
     /// The challenger's winning chances less the incumbent's, once one engine has audited both.
@@ -64,6 +66,7 @@ pub struct Evidence {
 
 /// How one move has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookRecord))]
 #[non_exhaustive]
 pub struct Record {
     /// Its plays.

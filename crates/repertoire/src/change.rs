@@ -5,6 +5,7 @@ use tabiya_board::{Move, PositionKey};
 
 /// What happened to a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookChangeKind))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ChangeKind {
@@ -42,6 +43,7 @@ pub enum ChangeKind {
 
 /// The kind of event behind a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookCause))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {

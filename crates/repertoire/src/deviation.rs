@@ -9,6 +9,7 @@ use crate::{Book, Role};
 
 /// Why a move is worth a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookDeviationKind))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DeviationKind {

@@ -119,6 +119,7 @@ impl PlayedGame {
 
 /// An answer to "meant it or forgot?".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookChoice))]
 #[serde(rename_all = "lowercase")]
 pub enum Choice {
     /// The move was meant, and challenges the book's.

@@ -7,6 +7,7 @@ use crate::Settings;
 
 /// A test that a move can fail, in the order of testing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookGate))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Gate {
@@ -22,6 +23,7 @@ pub enum Gate {
 
 /// What the gates say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookVerdict))]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// It is sound.

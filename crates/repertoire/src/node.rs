@@ -7,6 +7,7 @@ use crate::{Assessment, Settings, Verdict};
 
 /// A move's standing in its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = BookRole))]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// The position's one answer.

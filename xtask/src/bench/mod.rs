@@ -5,6 +5,7 @@ mod engine;
 mod motifs;
 mod opponent;
 mod prep;
+mod web;
 
 use std::path::PathBuf;
 
@@ -49,6 +50,8 @@ enum Part {
     Repertoire,
     /// The opponent model against unseen players, Stockfish and itself
     Opponent,
+    /// The web app's response times while analysis runs
+    Web,
 }
 
 /// Where the benchmarks find things.
@@ -88,6 +91,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             Part::Prep => prep::scaling(&places),
             Part::Repertoire => coach::repertoire(&places),
             Part::Opponent => opponent::run(&places),
+            Part::Web => web::run(&places),
             Part::Motifs => motifs::run(&places.shared, arguments.tuning, false),
             Part::MotifsSearched => motifs::run(&places.shared, arguments.tuning, true),
         }?;

@@ -84,7 +84,7 @@ pub(super) fn run(places: &Places) -> anyhow::Result<()> {
         "One position: {:.3} ms",
         1_000.0 * started.elapsed().as_secs_f64() / all.moves as f64
     );
-    for (stronger, weaker) in [(1_500, 1_100), (1_900, 1_500), (2_300, 1_900)] {
+    for (stronger, weaker) in [(1_100, 800), (1_500, 1_100), (1_900, 1_500), (2_300, 1_900)] {
         let points: f64 = (0..MATCH_GAMES)
             .map(|game| play(Color::ALL[game % 2], [stronger, weaker], &mut rng))
             .sum();

@@ -9,6 +9,7 @@ use super::Lesson;
 
 /// Why a position is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Occasion {
@@ -26,6 +27,7 @@ pub enum Occasion {
 
 /// A position to solve. Nothing in it points to the answer.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Question {
     /// The position.
@@ -72,6 +74,7 @@ impl Question {
 
 /// Help with a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Hint {
     /// The man to move.
@@ -82,6 +85,7 @@ pub struct Hint {
 
 /// The outcome of an answer. By the time it is given, it is stored.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Reply {
     /// How good the answer is.
@@ -124,6 +128,7 @@ pub struct Reply {
 
 /// How a session went, and what lies ahead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Summary {
     /// The cards answered, each counted once.

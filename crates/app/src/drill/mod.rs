@@ -9,6 +9,7 @@ mod options;
 mod queue;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::{collections::VecDeque, time::Duration};
 

@@ -1,6 +1,6 @@
 //! What to practise, and how much.
 
-use tabiya_board::{Color, Phase};
+use tabiya_board::{Color, Phase, PositionKey};
 use tabiya_coach::{Card, Motif, Theme};
 use tabiya_store::Player;
 
@@ -28,6 +28,8 @@ pub struct DrillOptions {
     pub motif: Option<Motif>,
     /// Only book moves if true, and only mistakes if false.
     pub from_book: Option<bool>,
+    /// Only this position, due or not.
+    pub position: Option<PositionKey>,
     /// Ask book moves as whole lines, and begin at most this many new ones.
     pub lines: Option<usize>,
 }
@@ -45,6 +47,7 @@ impl Default for DrillOptions {
             theme: None,
             motif: None,
             from_book: None,
+            position: None,
             lines: None,
         }
     }
@@ -63,6 +66,7 @@ impl DrillOptions {
             && self.phase.is_none_or(|phase| phase == position.phase())
             && self.theme.is_none_or(|theme| card.themes.contains(&theme))
             && self.motif.is_none_or(|motif| card.explanation.is_some_and(|why| why.motif == motif))
+            && self.position.is_none_or(|wanted| wanted == position.key())
             && self.from_book.is_none_or(|wanted| wanted == card.from_book)
             && self.opening.as_ref().is_none_or(is_opening)
     }

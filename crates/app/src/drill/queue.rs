@@ -27,6 +27,7 @@ const SPACING: usize = 2;
 
 /// What a session holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Plan {
     /// Cards that have fallen due.
@@ -53,6 +54,14 @@ pub(super) fn plan(
     let mut wanted: Vec<_> =
         deck.iter().filter(|entry| options.accepts(&entry.lesson.card)).collect();
     let deck_size = wanted.len();
+    if options.position.is_some() {
+        let asked = wanted
+            .into_iter()
+            .map(|entry| (entry.clone(), entry.due_at().map_or(Occasion::New, |_| Occasion::Due)));
+        let order: Vec<_> = asked.collect();
+        let new = order.iter().filter(|(_, occasion)| *occasion == Occasion::New).count();
+        return (Plan { due: deck_size - new, new, deck: deck_size, ..Plan::default() }, order);
+    }
     wanted.retain(|entry| !entry.is_suspended() && !is_resting(entry, now));
     let capacity = (options.minutes as usize).saturating_mul(CARDS_PER_MINUTE);
 

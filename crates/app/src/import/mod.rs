@@ -23,6 +23,7 @@ const MAX_FAULTS: usize = 1_000;
 
 /// A game that could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Fault {
     /// The file.
@@ -49,6 +50,7 @@ impl fmt::Display for Fault {
 
 /// What became of the games in some files. `read` is the sum of the next three.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct GameCounts {
     /// Found in the files.

@@ -19,6 +19,7 @@ const OWN_MOVE_MARK: &str = "[%crm_quiz";
 
 /// What a repertoire file holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Contents {
     /// The entries that are repertoire.
@@ -208,7 +209,7 @@ fn twigs(plies: &[Ply], introduction: &str, depth: usize, room: &mut usize) -> O
 }
 
 /// A comment on one line, without `[%…]` commands.
-fn prose(comment: &str) -> String {
+pub(crate) fn prose(comment: &str) -> String {
     let mut parts = comment.split("[%");
     let first = parts.next().into_iter();
     let text = first.chain(parts.map(|part| part.split_once(']').map_or(part, |(_, after)| after)));

@@ -20,6 +20,7 @@ const LEAST_CHANCE: f64 = 0.08;
 
 /// Lines that would fill a gap.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Proposal {
     /// Whose book.

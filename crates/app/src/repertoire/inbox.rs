@@ -19,6 +19,7 @@ const MAX_SURPRISES: usize = 8;
 
 /// Questions for the player, and news.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Inbox {
     /// The likeliest positions first; deviations, then habits.
@@ -33,6 +34,7 @@ pub struct Inbox {
 
 /// A move to keep, or not.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct InboxQuestion {
     /// Where.
@@ -56,8 +58,25 @@ pub struct InboxQuestion {
     game_times: Vec<i64>,
 }
 
+impl InboxQuestion {
+    /// What follows from a choice, as a sentence; with none, from its having to wait.
+    pub fn consequence(&self, choice: Option<Choice>) -> String {
+        let [played, expected] = [self.played, self.expected].map(|mv| self.line.name(mv));
+        match (self.deviation, choice) {
+            (_, None) => format!("{played} has to wait until the open challenge there ends."),
+            (Some(_), Some(Choice::Keep)) => format!("{played} now challenges {expected}."),
+            (Some(_), Some(Choice::Correct)) => format!("The card for {expected} is due."),
+            (None, Some(Choice::Keep)) => {
+                format!("{played} stays, and the coach will not mention it again.")
+            }
+            (None, Some(Choice::Correct)) => format!("{expected} replaces {played}."),
+        }
+    }
+}
+
 /// An opponent's move to which the book has no answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Surprise {
     /// The position after it.

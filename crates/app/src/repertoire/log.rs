@@ -10,6 +10,7 @@ use crate::Error;
 
 /// One change to the book.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct LogEntry {
     /// Its place in the log, from 1. Importing older games renumbers the log.
@@ -36,6 +37,7 @@ pub struct LogEntry {
 
 /// A challenge and its evidence.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ChallengeView {
     /// Where.

@@ -1,11 +1,13 @@
 //! A player's book, kept in step with the library.
 
 mod audit;
+mod browse;
 mod export;
 mod file;
 mod fill;
 mod inbox;
 mod intent;
+mod journey;
 mod log;
 mod view;
 
@@ -15,15 +17,17 @@ use tabiya_board::{Board, Move, PositionKey};
 use tabiya_repertoire::{Book, BookMove, Event, Fact, Node, PlayedGame};
 use tabiya_store::{Bookmark, Library, Player, StoredGame};
 
-pub(crate) use self::inbox::deviation_text;
 pub use self::{
     audit::AuditProgress,
+    browse::ReplyView,
     file::{Contents, RepertoireFile},
     fill::Proposal,
     inbox::{Inbox, InboxQuestion, Surprise},
+    journey::Milestone,
     log::{ChallengeView, LogEntry},
     view::{Branch, Gap, Line, MoveView, Overview, SideSummary},
 };
+pub(crate) use self::{file::prose, inbox::deviation_text};
 use crate::{DAY, Error, Sparring, coaching::player_or_latest, sparring::is_sparring};
 
 /// The plies beyond the book's last that a challenge's trend looks at.

@@ -10,6 +10,7 @@ use super::Repertoire;
 
 /// A way from the start to a position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Line {
     /// The position.
@@ -55,6 +56,7 @@ impl Line {
 
 /// One of the player's moves.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct MoveView {
     /// Whose book it is in.
@@ -88,6 +90,7 @@ pub struct MoveView {
 
 /// One colour's book in figures.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SideSummary {
     /// The colour.
@@ -123,17 +126,21 @@ pub struct Overview {
 }
 
 /// One row of an outline of the book.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Branch {
     /// The way to the position.
     pub line: Line,
+    /// The opponent's last move and the answer, such as `1... c5 2. Nf3`.
+    pub label: String,
     /// The moves there, canonical first.
     pub moves: Vec<MoveView>,
 }
 
 /// A position that comes up and has no answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Gap {
     /// Where.
@@ -252,7 +259,13 @@ impl Repertoire {
             }
         }
         let branch = |arrival: &Arrival| {
+            let (before, last) = arrival.line.split_at(arrival.line.len().saturating_sub(1));
             Some(Branch {
+                label: Position::from_moves(before)
+                    .ok()?
+                    .board()
+                    .line_san(&[last, arrival.answer.as_slice()].concat())
+                    .ok()?,
                 line: Line::new(&arrival.line),
                 moves: self.moves_at(self.book.node(arrival.key)?, reaches),
             })

@@ -7,8 +7,10 @@ use super::Finding;
 /// The width of a square, which is also that of the pieces in `pieces.svg`.
 const SIZE: f64 = 40.0;
 
-/// The shapes that diagrams refer to; a page needs them once.
-pub(super) const DEFINITIONS: &str = include_str!("pieces.svg");
+/// An SVG element that defines the men, 40 units wide, as `#p`, `#n` and so on; a page needs it once.
+///
+/// They take their `fill` and `stroke` from where they are used, and draw inner lines in `currentColor`.
+pub const PIECE_SHAPES: &str = include_str!("pieces.svg");
 
 pub(super) fn diagram(finding: &Finding) -> String {
     let corner = |square: Square| {

@@ -13,6 +13,7 @@ use crate::{filter::day_of, short_line};
 
 /// One wrong move in one position.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Finding {
     /// Where it is played.
@@ -42,6 +43,7 @@ pub struct Finding {
     /// Its ECO code.
     pub eco: Option<&'static str>,
     /// The day of the latest of those games, in UTC.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
     pub last_played: Option<Date>,
     /// The address of that game.
     pub last_game: Option<String>,

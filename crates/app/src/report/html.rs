@@ -4,7 +4,7 @@ use tabiya_board::Color;
 
 use super::{
     Finding, Report,
-    diagram::{DEFINITIONS, diagram},
+    diagram::{PIECE_SHAPES, diagram},
 };
 
 /// The most findings in a section, and the most openings for a colour.
@@ -34,7 +34,7 @@ impl Report {
         format!(
             "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
-             <title>Tabiya: {player}</title>\n<style>\n{style}</style></head>\n<body>{DEFINITIONS}\
+             <title>Tabiya: {player}</title>\n<style>\n{style}</style></head>\n<body>{PIECE_SHAPES}\
              <h1>{player}: {games} games</h1><p class=\"muted\">{progress} Points are winning chances, out of 100. \
              The red arrow is your move and the green one is better.</p>\n\
              <h2>Your openings</h2><div class=\"tables\">{tables}</div>\n{findings}</body></html>\n",

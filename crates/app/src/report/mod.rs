@@ -9,7 +9,7 @@ mod study;
 use serde::Serialize;
 use tabiya_coach::{Progress, ThemeSummary};
 
-pub use self::{finding::Finding, openings::OpeningRecord};
+pub use self::{diagram::PIECE_SHAPES, finding::Finding, openings::OpeningRecord};
 pub(crate) use self::{finding::findings, openings::openings};
 use crate::GameCounts;
 

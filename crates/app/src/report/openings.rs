@@ -8,6 +8,7 @@ use tabiya_store::StoredGame;
 
 /// A player's results with one colour in one family of openings.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct OpeningRecord {
     /// The player's side.

@@ -1,10 +1,18 @@
 //! Gaps, cards and progress.
 
-use tabiya_app::{Coaching, Scope, keep_up};
+use tabiya_app::{Coaching, Scope, Upkeep};
 use tabiya_board::Color;
 use tabiya_coach::Grade;
 
 use super::*;
+
+impl World {
+    fn keep_up(&self) {
+        let mut upkeep =
+            Upkeep::open(&self.library, self.repertoire.player(), &self.engine, self.now).unwrap();
+        run(upkeep.run(|| self.now, |_| {})).unwrap();
+    }
+}
 
 fn lines(most: usize) -> DrillOptions {
     let mut options = DrillOptions::default();
@@ -79,7 +87,7 @@ fn drills_and_the_coach_give_the_books_answer() {
     let mut world = World::new();
     world.score("e4 e5 Qh5", -300).score("e4 e5 Nf3", 10).play("e4 e5 Qh5", "lll");
     world.repertoire.pin(&world.library, &moves("e4 e5 Bc4"), world.now).unwrap();
-    run(keep_up(&world.library, world.repertoire.player(), &world.engine, || world.now)).unwrap();
+    world.keep_up();
 
     let mut coaching =
         Coaching::open(&world.library, &Scope::default(), &world.engine.identity).unwrap();
@@ -102,7 +110,7 @@ fn drills_and_the_coach_give_the_books_answer() {
 fn a_habit_that_costs_little_passes_until_it_is_replaced() {
     let mut world = World::new();
     world.score("e4 e5 f4", -50).score("e4 e5 Nf3", 30).play("e4 e5 f4", "wwl");
-    run(keep_up(&world.library, world.repertoire.player(), &world.engine, || world.now)).unwrap();
+    world.keep_up();
     let try_habit = |world: &World| {
         let reply = run(world.drill(&DrillOptions::default()).answer(
             &world.engine,

@@ -2,7 +2,7 @@
 
 use anstyle::AnsiColor;
 use tabiya_app::{Hint, Occasion, Plan, Question, Reply, Summary, short_line};
-use tabiya_board::{Board, Move};
+use tabiya_board::Board;
 use tabiya_coach::{Grade, Objective};
 use tabiya_review::Fit;
 
@@ -10,9 +10,6 @@ use crate::{
     diagram,
     render::{BOLD, DIM, count, plain, wrap},
 };
-
-/// From here a move is worse than a matter of taste.
-const NOTABLE_LOSS: f64 = 5.0;
 
 pub const HELP: &str = "Type a move (nf3, 0-0, exd5, e8=q, g1f3), or:
   hint     name the piece to move     skip     leave it out this time
@@ -76,31 +73,11 @@ pub fn hint(Hint { piece, square, .. }: Hint) -> String {
 
 pub fn reply(question: &Question, reply: &Reply) -> String {
     let board = &question.board;
-    let name = |mv: Move| short_line(board, &[mv]);
-    let (answer, loss) = (reply.answer.map(name).unwrap_or_default(), reply.loss.unwrap_or(0.0));
-    let effect = reply
-        .explanation
-        .map(|why| why.to_string())
-        .or(reply.themes.first().map(ToString::to_string));
-    let (colour, verdict) = match reply.grade {
-        _ if reply.answer.is_none() => (AnsiColor::Yellow, "Here it is.".into()),
-        Grade::Correct => (AnsiColor::Green, format!("Correct: {answer}.")),
-        Grade::Good if reply.keep_or_replace => {
-            (AnsiColor::Yellow, format!("{answer} is in your book, but costs {loss:.1} points."))
-        }
-        Grade::Incorrect if question.from_book && loss < NOTABLE_LOSS => {
-            (AnsiColor::Red, format!("Incorrect: {answer} is playable, but not your book move."))
-        }
-        Grade::Good => {
-            (AnsiColor::Green, format!("Good: {answer} gives up only {loss:.1} points."))
-        }
-        Grade::Incorrect => {
-            let effect = effect.map(|effect| format!(" and {effect}")).unwrap_or_default();
-            (AnsiColor::Red, format!("Incorrect: {answer} costs {loss:.1} points{effect}."))
-        }
-        Grade::Inconclusive => {
-            (AnsiColor::Yellow, format!("The engine cannot settle {answer}, so it does not count."))
-        }
+    let colour = match reply.grade {
+        _ if reply.answer.is_none() || reply.keep_or_replace => AnsiColor::Yellow,
+        Grade::Correct | Grade::Good => AnsiColor::Green,
+        Grade::Incorrect => AnsiColor::Red,
+        Grade::Inconclusive => AnsiColor::Yellow,
     };
     let mut lines = Vec::new();
     if let Some(score) = reply.answer_score {
@@ -125,17 +102,9 @@ pub fn reply(question: &Question, reply: &Reply) -> String {
     if reply.keep_or_replace {
         lines.push("Keep or replace it with tabiya repertoire inbox.".into());
     }
-    let past = reply
-        .mistake
-        .map(|mv| format!("You played {} in {}.", name(mv), count(reply.games, "game")));
-    let future = match reply.interval_days {
-        _ if reply.comes_again => Some("It comes again shortly.".into()),
-        Some(days) => Some(format!("Next in {}.", count(days, "day"))),
-        None => (reply.hinted && question.occasion != Occasion::FollowUp)
-            .then(|| "With help it does not count.".into()),
-    };
-    let more = reply.has_follow_up.then(|| "Type more to play on.".into());
-    let footer = [past, future, more].into_iter().flatten().collect::<Vec<String>>().join(" ");
+    let (verdict, more) =
+        (reply.verdict(question), if reply.has_follow_up { " Type more to play on." } else { "" });
+    let footer = (reply.footnote(question) + more).trim_start().to_owned();
     let style = colour.on_default().bold();
     let body: String =
         lines.iter().flat_map(|line| wrap(line, 76)).map(|line| format!("   {line}\n")).collect();

@@ -44,14 +44,8 @@ impl Desk<'_> {
     }
 
     fn decide(&mut self, question: &InboxQuestion, choice: Choice) -> anyhow::Result<()> {
-        if !self.repertoire.decide(self.library, question, choice, context::now()?)? {
-            self.context.note(format_args!(
-                "{} has to wait until the open challenge there ends.",
-                question.line.name(question.played)
-            ));
-            return Ok(());
-        }
-        Ok(self.context.tell(|| text::decided(question, choice))?)
+        let is_taken = self.repertoire.decide(self.library, question, choice, context::now()?)?;
+        Ok(self.context.tell(|| question.consequence(Some(choice).filter(|_| is_taken)) + "\n")?)
     }
 
     /// Puts each question in turn. Says whether the player wants to go on afterwards.

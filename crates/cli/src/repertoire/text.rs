@@ -6,7 +6,7 @@ use tabiya_app::{
     MoveView, Overview, SideSummary,
 };
 use tabiya_board::Color;
-use tabiya_repertoire::{Book, Choice, Role};
+use tabiya_repertoire::{Book, Role};
 
 use crate::{
     diagram,
@@ -54,20 +54,14 @@ fn figures(side: &SideSummary) -> String {
     )
 }
 
-fn row(Branch { line, moves, .. }: &Branch) -> String {
+fn row(Branch { line, label, moves, .. }: &Branch) -> String {
     let Some((answer, others)) = moves.split_first() else { return String::new() };
-    let words = match (line.last_move(), line.color) {
-        (Some(last), Color::Black) => format!("{last} {}", answer.san),
-        (last, _) => {
-            format!("{}{}", last.map(|last| last + " ").unwrap_or_default(), line.name(answer.mv))
-        }
-    };
     let others = others.iter().filter(|other| other.role < Role::Candidate).map(standing);
     let cost = answer.loss.filter(|&loss| loss >= 5.0).map(|loss| format!("costs {loss:.0}"));
     let remarks: Vec<_> =
         answer.pinned.then(|| "pinned".into()).into_iter().chain(cost).chain(others).collect();
     let score = answer.score.map(|score| format!("{:.0}%", 100.0 * score)).unwrap_or_default();
-    let indented = format!("{:1$}{words}", "", (line.moves.len() / 2).min(12) + 1);
+    let indented = format!("{:1$}{label}", "", (line.moves.len() / 2).min(12) + 1);
     let row = format!(
         "{indented:<31} {:>5.1}% {:>6} {score:>6}  {DIM}{}{DIM:#}",
         100.0 * answer.reach,
@@ -228,18 +222,6 @@ pub fn prompt(question: &InboxQuestion) -> &'static str {
         "meant, forgot, skip or quit? "
     } else {
         "keep, replace, skip or quit? "
-    }
-}
-
-pub fn decided(question: &InboxQuestion, choice: Choice) -> String {
-    let [played, expected] = [question.played, question.expected].map(|mv| question.line.name(mv));
-    match (question.deviation, choice) {
-        (Some(_), Choice::Keep) => format!("{played} now challenges {expected}.\n"),
-        (Some(_), Choice::Correct) => format!("The card for {expected} is due.\n"),
-        (None, Choice::Keep) => {
-            format!("{played} stays, and the coach will not mention it again.\n")
-        }
-        (None, Choice::Correct) => format!("{expected} replaces {played}.\n"),
     }
 }
 

@@ -1,0 +1,76 @@
+//! One position at a time: the games that had it, and what opponents play in it.
+
+use serde::Serialize;
+use tabiya_board::{Board, Move, Position, PositionKey};
+use tabiya_opponent::Policy;
+use tabiya_store::StoredGame;
+
+use super::Repertoire;
+
+/// How many plies later than in the line at hand a game may reach the same position.
+const DETOUR: usize = 12;
+/// A reply that is less likely is listed only if the book has an answer to it.
+const LEAST_CHANCE: f64 = 0.01;
+
+/// An opponent's move, and what the book makes of it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ReplyView {
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: Move,
+    /// In SAN.
+    pub san: String,
+    /// How likely it is here.
+    pub chance: f64,
+    /// The player's games that went on from the position after it.
+    pub games: usize,
+    /// The book's answer, in SAN.
+    pub answer: Option<String>,
+    /// Whether the player wants none.
+    pub dropped: bool,
+    /// The player's note.
+    pub note: Option<String>,
+}
+
+impl Repertoire {
+    /// The games that reached a position, latest first, each with the plies before it.
+    pub fn games_through(
+        &self,
+        position: &Position,
+    ) -> impl Iterator<Item = (&StoredGame, usize)> + use<'_> {
+        let (key, plies) = (position.key(), position.board().fullmoves() as usize * 2 + DETOUR);
+        self.games.iter().rev().filter_map(move |game| {
+            Some((game, arrival(&game.moves[..plies.min(game.moves.len())], key)?))
+        })
+    }
+
+    /// The replies worth listing where the opponent is to move, likeliest first.
+    pub fn replies_at(&self, board: &Board, policy: &Policy) -> Vec<ReplyView> {
+        let view = |&(mv, chance): &(Move, f64)| {
+            let mut after = board.clone();
+            after.play(mv).ok()?;
+            let node = self.book.node(after.key());
+            let answer = self.book.answer(after.key()).and_then(|answer| after.san(answer).ok());
+            (chance >= LEAST_CHANCE || answer.is_some()).then(|| ReplyView {
+                mv,
+                san: board.san(mv).unwrap_or_default(),
+                chance,
+                games: node.map_or(0, |node| node.encounters),
+                answer,
+                dropped: node.is_some_and(|node| node.is_dropped),
+                note: self.book.note(after.turn(), board.key(), mv).map(String::from),
+            })
+        };
+        policy.moves().iter().filter_map(view).collect()
+    }
+}
+
+fn arrival(moves: &[Move], key: PositionKey) -> Option<usize> {
+    let (mut board, mut moves) = (Board::default(), moves.iter());
+    (0..).find_map(|ply| match board.turn() == key.turn() && board.key() == key {
+        true => Some(Some(ply)),
+        false => moves.next().and_then(|&mv| board.play(mv).ok()).map_or(Some(None), |()| None),
+    })?
+}

@@ -1,0 +1,61 @@
+// Requests, typed by the server's OpenAPI document.
+
+/** A refusal by the server. */
+export class Refusal extends Error {
+  /** @param {Api['Failure']} failure */
+  constructor({ error, choices }) {
+    super(error);
+    this.choices = choices;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {unknown} query Values that are absent or empty are left out.
+ */
+export function withQuery(path, query) {
+  const given = Object.entries(query ?? {}).filter(([, value]) => value != null && String(value) !== '');
+  const text = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return text ? `${path}?${text.replaceAll('%2C', ',')}` : path;
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} options
+ */
+async function request(url, options) {
+  const response = await fetch(url, options).catch((error) => {
+    throw options.signal?.aborted ? error : new Error('Tabiya does not answer. Check that tabiya serve is still running.');
+  });
+  const body = await response.json();
+  if (!response.ok) throw new Refusal(body);
+  return body;
+}
+
+/**
+ * @template {keyof Paths} Path
+ * @param {Path} path
+ * @param {QueryOf<Paths[Path]['get']>} [query]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Result<Paths[Path]['get']>>}
+ */
+export const get = (path, query, signal) => request(withQuery(path, query), { signal });
+
+/**
+ * @template {keyof Paths} Path
+ * @param {Path} path
+ * @param {BodyOf<Paths[Path]['post']>} body
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Result<Paths[Path]['post']>>}
+ */
+export const post = (path, body, signal) =>
+  request(path, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body), signal });
+
+/**
+ * @template {keyof Paths} Path
+ * @param {Path} path
+ * @param {QueryOf<Paths[Path]['post']>} query
+ * @param {File} file
+ * @returns {Promise<Result<Paths[Path]['post']>>}
+ */
+export const send = (path, query, file) => request(withQuery(path, query), { method: 'POST', body: file });

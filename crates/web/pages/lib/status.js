@@ -1,0 +1,64 @@
+// The state of the library, polled for the footer and for any view that listens.
+
+import { get, post } from './api.js';
+import { button, explain, h } from './dom.js';
+import { count, grouped } from './format.js';
+
+const changes = new EventTarget();
+/** @type {Api['Status'] | undefined} */
+let latest;
+
+const [summary, bar] = [h('span'), h('progress', { 'aria-label': 'Recurring moves judged', hidden: true })];
+const toggle = button('', async () => {
+  await post('/api/analysis', { running: latest?.analysis.state !== 'running' });
+  await currentStatus();
+}, { class: 'small', hidden: true });
+
+/** @param {Api['Status']} status */
+export function progressText({ analysis, progress, engine }) {
+  if (analysis.state === 'failed') return explain(analysis.error);
+  if (analysis.state === 'complete') return `Everything is analysed, by ${engine}.`;
+  const judged = progress
+    ? `: ${grouped(progress.recurring_judged)} of ${count(progress.recurring, 'recurring move')} judged, ${grouped(progress.judged)} of all ${grouped(progress.total)}`
+    : '';
+  return `${analysis.state === 'running' ? `${engine} is analysing` : 'The analysis is paused'}${judged}.`;
+}
+
+/** Asks the server now. */
+export async function currentStatus() {
+  const [before, status] = [JSON.stringify(latest), await get('/api/status')];
+  const [isRunning, isEmpty] = [status.analysis.state === 'running', status.games + status.positions === 0];
+  latest = status;
+  summary.textContent = isEmpty ? 'No games yet.' : `${status.player || 'You'}, ${count(status.games, 'game')}. ${progressText(status)}`;
+  bar.hidden = !isRunning || !status.progress?.recurring;
+  bar.value = (status.progress?.recurring_judged ?? 0) / (status.progress?.recurring || 1);
+  toggle.hidden = isEmpty || status.analysis.state === 'complete';
+  toggle.textContent = isRunning ? 'Pause' : 'Analyse more';
+  const today = document.querySelector('nav a[href="#/today"]');
+  if (status.questions > 0) today?.setAttribute('data-count', String(status.questions));
+  else today?.removeAttribute('data-count');
+  if (before !== JSON.stringify(status)) changes.dispatchEvent(new Event('change'));
+  return status;
+}
+
+export function watchStatus() {
+  document.querySelector('#status')?.append(summary, bar, toggle);
+  setInterval(() => {
+    if (!document.hidden) currentStatus().catch((error) => (summary.textContent = explain(error)));
+  }, 1500);
+}
+
+/**
+ * Calls `listener` whenever what `aspect` picks out has changed, until the view is left.
+ * @param {AbortSignal} signal
+ * @param {(status: Api['Status']) => unknown} aspect
+ * @param {(status: Api['Status']) => Promise<unknown>} listener If it fails, the next change tries again.
+ */
+export function onStatus(signal, aspect, listener) {
+  let seen = latest && JSON.stringify(aspect(latest));
+  changes.addEventListener('change', () => {
+    if (!latest || seen === JSON.stringify(aspect(latest))) return;
+    seen = JSON.stringify(aspect(latest));
+    listener(latest).catch(() => (seen = undefined));
+  }, { signal });
+}

@@ -1,0 +1,48 @@
+// Choosing or dropping files.
+
+import { Refusal } from './api.js';
+import { button, explain, fill, h, loading } from './dom.js';
+
+/**
+ * @param {string} label
+ * @param {string} advice
+ * @param {(files: File[]) => unknown} take
+ */
+export function dropZone(label, advice, take) {
+  const onchange = () => {
+    const files = [...(input.files ?? [])];
+    input.value = '';
+    return files.length > 0 && take(files);
+  };
+  /** @type {HTMLInputElement} */
+  const input = h('input', { type: 'file', multiple: true, hidden: true, onchange });
+  /** @type {(isOver: boolean) => (event: DragEvent) => unknown} */
+  const hover = (isOver) => (event) => {
+    event.preventDefault();
+    zone.classList.toggle('over', isOver);
+    return event.type === 'drop' && take([...(event.dataTransfer?.files ?? [])]);
+  };
+  /** @type {HTMLElement} */
+  const zone = h('div', { class: 'stack drop', ondragover: hover(true), ondragleave: hover(false), ondrop: hover(false) },
+    button(label, () => input.click(), { class: 'primary' }), h('p', { class: 'fine' }, advice), input);
+  return zone;
+}
+
+/**
+ * Shows a request's outcome in `place`. If the server needs a choice, it is offered, and the request is made again.
+ * @param {HTMLElement} place
+ * @param {string} activity
+ * @param {(choice?: string) => Promise<Child>} request
+ * @param {string} [choice]
+ */
+export async function report(place, activity, request, choice) {
+  fill(place, loading(activity));
+  try {
+    fill(place, await request(choice));
+  } catch (error) {
+    const choices = error instanceof Refusal ? error.choices : [];
+    fill(place,
+      h('p', { class: choices.length > 0 ? '' : 'bad' }, explain(error)),
+      h('div', { class: 'row' }, choices.map((offered) => button(offered, () => report(place, activity, request, offered)))));
+  }
+}

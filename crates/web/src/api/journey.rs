@@ -1,0 +1,93 @@
+//! The book's history, and the player's progress.
+
+use axum::{
+    Json,
+    extract::{Query, State},
+};
+use serde::{Deserialize, Serialize};
+use tabiya_analysis::Engine;
+use tabiya_app::{Coaching, Improvement, LogEntry, Milestone, Repertoire};
+use tabiya_repertoire::{Cause, ChangeKind};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::{failure::Answer, state::Shared};
+
+const PAGE: usize = 20;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(journey)).routes(routes!(reverse)).routes(routes!(progress))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Stretch {
+    /// From 0.
+    page: Option<usize>,
+    /// Whether to list moves that merely joined or left the book too.
+    all: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Journey {
+    /// Newest first.
+    timeline: Vec<LogEntry>,
+    has_more: bool,
+    /// Seconds since 1970, and the positions with an answer then.
+    growth: Vec<[i64; 2]>,
+    milestones: Vec<Milestone>,
+}
+
+/// The changelog, the growth and the milestones
+#[utoipa::path(get, path = "/api/journey", params(Stretch), responses((status = 200, body = Journey)))]
+async fn journey(
+    State(app): Shared,
+    Query(Stretch { page, all }): Query<Stretch>,
+) -> Answer<Journey> {
+    app.answer(async move |app, library| {
+        let (book, passed) =
+            (app.book(library)?, std::cell::Cell::new(page.unwrap_or(0).saturating_mul(PAGE)));
+        let is_listed = |change: &tabiya_repertoire::Change| {
+            let is_routine = matches!(
+                (change.kind, change.cause),
+                (ChangeKind::Confirm | ChangeKind::Adopt, _) | (ChangeKind::Retire, Cause::Game(_))
+            );
+            (all == Some(true) || !is_routine)
+                && passed.replace(passed.get().saturating_sub(1)) == 0
+        };
+        let mut timeline = book.log(is_listed, PAGE + 1);
+        let has_more = timeline.len() > PAGE;
+        timeline.truncate(PAGE);
+        let growth = book.growth().into_iter().map(|(at, size)| [at, size as i64]).collect();
+        Ok(Journey { timeline, has_more, growth, milestones: book.milestones() })
+    })
+    .await
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Reversal {
+    /// The entry's number in the log.
+    number: usize,
+}
+
+/// Undo a promotion or a settlement
+#[utoipa::path(post, path = "/api/reverse", request_body = Reversal, responses((status = 200, body = LogEntry)))]
+async fn reverse(State(app): Shared, Json(reversal): Json<Reversal>) -> Answer<LogEntry> {
+    app.change(move |book, library, now| Ok(book.reverse(library, reversal.number, now)?)).await
+}
+
+/// Drilled positions in real games, and the book by month; this takes a second or two
+#[utoipa::path(get, path = "/api/progress", responses((status = 200, body = Improvement)))]
+async fn progress(State(app): Shared) -> Answer<Improvement> {
+    app.answer(async |app, library| {
+        let snapshot = app.snapshots.latest();
+        let book = Repertoire::open(library, &snapshot.player, app.now())?;
+        let is_needed = !book.games().is_empty() && !library.cards(book.player())?.is_empty();
+        let coaching = is_needed
+            .then(|| Coaching::resume(library, book.player(), app.engines.identity()))
+            .transpose()?;
+        Ok(book.improvement(library, coaching.as_ref(), &snapshot.forecast).await?)
+    })
+    .await
+}

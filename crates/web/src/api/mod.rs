@@ -1,0 +1,76 @@
+//! The JSON API. Each module holds the routes of one page.
+
+mod board;
+pub mod drill;
+mod games;
+mod inbox;
+mod journey;
+mod library;
+pub mod play;
+mod repertoire;
+mod upload;
+mod weaknesses;
+
+use std::sync::Arc;
+
+use axum::{Json, Router, extract::DefaultBodyLimit, routing::get};
+use serde::Serialize;
+use utoipa::{OpenApi, ToSchema, openapi};
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::{failure::Failure, state::App};
+
+type Routes = OpenApiRouter<Arc<App>>;
+
+/// The limit of a JSON body, and of a message on the WebSocket.
+const MAX_MESSAGE: usize = 64 * 1024;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "Tabiya",
+        description = "Moves are UCI, positions are four FEN fields, and losses are points of winning chances."
+    ),
+    components(schemas(Failure, play::Order, play::Notice))
+)]
+struct Outline;
+
+/// The answer to a change that has nothing more to say.
+#[derive(Serialize, ToSchema)]
+struct Done {}
+
+fn all() -> Routes {
+    let pages = [
+        board::routes(),
+        drill::routes(),
+        games::routes(),
+        inbox::routes(),
+        journey::routes(),
+        library::routes(),
+        play::routes(),
+        repertoire::routes(),
+        weaknesses::routes(),
+    ];
+    pages.into_iter().fold(Routes::with_openapi(Outline::openapi()), Routes::merge)
+}
+
+pub fn document() -> openapi::OpenApi {
+    let mut document = all().into_openapi();
+    let body = openapi::Content::new(Some(openapi::Ref::from_schema_name("Failure")));
+    let failure = openapi::ResponseBuilder::new()
+        .description("What went wrong")
+        .content("application/json", body)
+        .build();
+    for operation in
+        document.paths.paths.values_mut().flat_map(|path| [&mut path.get, &mut path.post]).flatten()
+    {
+        operation.responses.responses.insert("default".into(), failure.clone().into());
+    }
+    document
+}
+
+pub fn routes() -> Router<Arc<App>> {
+    Router::from(all())
+        .route("/api/openapi.json", get(Json(document())))
+        .layer(DefaultBodyLimit::max(MAX_MESSAGE))
+}

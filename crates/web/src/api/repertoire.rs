@@ -1,0 +1,307 @@
+//! The book: browsing it, changing it, and filling its gaps.
+
+use std::{io::Cursor, path::Path};
+
+use axum::{
+    Json,
+    body::Body,
+    extract::{Query, State},
+    http::{HeaderMap, header},
+    response::IntoResponse,
+};
+use serde::{Deserialize, Serialize};
+use tabiya_app::{
+    Branch, ChallengeView, Contents, Gap, MoveView, Proposal, Repertoire, ReplyView, SideSummary,
+    open_input,
+};
+use tabiya_board::{Board, Color, Move};
+use tabiya_lichess::Study;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{Done, Routes, upload::Upload};
+use crate::{
+    failure::{Answer, Failure},
+    frames::replay,
+    state::Shared,
+};
+
+const OUTLINE_ROWS: usize = 30;
+/// The player's moves in each proposed line, and the plies of each search: what a person will wait for.
+const PROPOSAL_DEPTHS: (u8, u8) = (3, 16);
+
+pub fn routes() -> Routes {
+    let reading = Routes::new()
+        .routes(routes!(repertoire))
+        .routes(routes!(node))
+        .routes(routes!(export))
+        .routes(routes!(propose));
+    reading
+        .routes(routes!(edit))
+        .routes(routes!(accept))
+        .routes(routes!(import_file))
+        .routes(routes!(import_study))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Side {
+    color: Color,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RepertoireSide {
+    summary: SideSummary,
+    /// The rating of the opponents that reach is worked out for.
+    rating: u16,
+    /// The likeliest positions, each line before its branches.
+    outline: Vec<Branch>,
+    gaps: Vec<GapRow>,
+    challenges: Vec<ChallengeView>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct GapRow {
+    #[serde(flatten)]
+    gap: Gap,
+    text: String,
+}
+
+/// One colour's book
+#[utoipa::path(get, path = "/api/repertoire", params(Side), responses((status = 200, body = RepertoireSide)))]
+async fn repertoire(
+    State(app): Shared,
+    Query(Side { color }): Query<Side>,
+) -> Answer<RepertoireSide> {
+    app.answer(async move |app, library| {
+        let (snapshot, book) = (app.snapshots.latest(), app.book(library)?);
+        let gaps = snapshot.gaps.iter().filter(|gap| gap.line.color == color);
+        Ok(RepertoireSide {
+            summary: snapshot.sides[color as usize].clone(),
+            rating: snapshot.forecast.rating(),
+            outline: book.outline(color, &snapshot.reaches, OUTLINE_ROWS),
+            gaps: gaps.map(|gap| GapRow { text: gap.sentence(), gap: gap.clone() }).collect(),
+            challenges: book
+                .open_challenges()
+                .into_iter()
+                .filter(|open| open.line.color == color)
+                .collect(),
+        })
+    })
+    .await
+}
+
+#[derive(Deserialize, ToSchema)]
+struct BookLine {
+    /// Whose book.
+    color: Color,
+    moves: Vec<Move>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BookNode {
+    /// If the player is to move.
+    moves: Vec<MoveView>,
+    /// If the opponent is.
+    replies: Vec<ReplyView>,
+    /// On the move that led here.
+    note: Option<String>,
+}
+
+/// What the book has at the end of a line
+#[utoipa::path(post, path = "/api/repertoire/node", request_body = BookLine, responses((status = 200, body = BookNode)))]
+async fn node(State(app): Shared, Json(line): Json<BookLine>) -> Answer<BookNode> {
+    let (mut position, snapshot) = (replay(Board::default(), &line.moves)?, app.snapshots.latest());
+    let is_own_turn = position.board().turn() == line.color;
+    let policy = snapshot.forecast.predict(&position, snapshot.forecast.rating()).await?;
+    app.answer(async move |app, library| {
+        let book = app.book(library)?;
+        let node = book.book().node(position.key()).filter(|_| is_own_turn);
+        Ok(BookNode {
+            moves: node.map(|node| book.moves_at(node, &snapshot.reaches)).unwrap_or_default(),
+            replies: if is_own_turn {
+                Vec::new()
+            } else {
+                book.replies_at(position.board(), &policy)
+            },
+            note: position
+                .undo()
+                .and_then(|last| book.book().note(line.color, position.key(), last))
+                .map(String::from),
+        })
+    })
+    .await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum EditKind {
+    Pin,
+    Unpin,
+    Drop,
+    Note,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Edit {
+    #[serde(flatten)]
+    line: BookLine,
+    kind: EditKind,
+    /// The note; none removes it.
+    text: Option<String>,
+}
+
+/// Pin, unpin, drop or annotate the last move of a line
+#[utoipa::path(post, path = "/api/repertoire/edit", request_body = Edit, responses((status = 200, body = Done)))]
+async fn edit(
+    State(app): Shared,
+    Json(Edit { line: BookLine { color, moves }, kind, text }): Json<Edit>,
+) -> Answer<Done> {
+    let is_own_move = replay(Board::default(), &moves)?.board().turn() != color;
+    app.change(move |book, library, now| {
+        match kind {
+            EditKind::Pin | EditKind::Unpin if !is_own_move => {
+                return Err(Failure::bad("only your own moves can be pinned"));
+            }
+            EditKind::Pin => book.pin(library, &moves, now),
+            EditKind::Unpin => book.unpin(library, &moves, now),
+            EditKind::Drop => book.drop_line(library, color, &moves, now),
+            EditKind::Note => book.annotate(library, color, &moves, &text.unwrap_or_default(), now),
+        }?;
+        Ok(Done {})
+    })
+    .await
+}
+
+#[derive(Deserialize, ToSchema)]
+struct GapLine {
+    moves: Vec<Move>,
+}
+
+/// Prepare lines for the side to move at the end of a line; this takes some seconds
+#[utoipa::path(post, path = "/api/repertoire/propose", request_body = GapLine, responses((status = 200, body = Proposal)))]
+async fn propose(State(app): Shared, Json(gap): Json<GapLine>) -> Answer<Proposal> {
+    replay(Board::default(), &gap.moves)?;
+    let Json(book) = app
+        .answer(async |app, library| {
+            Ok(Repertoire::open(library, &app.snapshots.latest().player, app.now())?)
+        })
+        .await?;
+    let mut settings = tabiya_prep::Settings::default();
+    (settings.depth, settings.engine_depth) = PROPOSAL_DEPTHS;
+    app.answer(async move |app, _| {
+        Ok(book
+            .propose((&app.engines, &app.snapshots.latest().forecast), &gap.moves, &settings)
+            .await?)
+    })
+    .await
+}
+
+#[derive(Serialize, ToSchema)]
+struct Accepted {
+    /// The positions that had no answer before.
+    added: usize,
+}
+
+/// Add proposed lines to the book
+#[utoipa::path(post, path = "/api/repertoire/accept", request_body = Proposal, responses((status = 200, body = Accepted)))]
+async fn accept(State(app): Shared, Json(proposal): Json<Proposal>) -> Answer<Accepted> {
+    app.change(move |book, library, now| {
+        Ok(Accepted { added: book.accept(library, &proposal, now)? })
+    })
+    .await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct RepertoireFile {
+    /// The file's name, for messages.
+    name: String,
+    /// By default as its tags say.
+    color: Option<Color>,
+    /// Whether only to say what it holds.
+    dry_run: Option<bool>,
+}
+
+/// Add a repertoire PGN
+#[utoipa::path(post, path = "/api/repertoire/import", params(RepertoireFile),
+    request_body(content = String, content_type = "application/octet-stream"), responses((status = 200, body = Contents)))]
+async fn import_file(
+    State(app): Shared,
+    Query(file): Query<RepertoireFile>,
+    headers: HeaderMap,
+    body: Body,
+) -> Answer<Contents> {
+    let upload = Upload::receive(&app.data, &headers, body).await?;
+    app.change(move |book, library, now| {
+        let read = open_input(&upload.path)
+            .and_then(|input| book.read_file(input, Path::new(&file.name), file.color));
+        let read = read.map_err(|error| upload.blame(&file.name, error))?;
+        let contents = read.contents.clone();
+        if file.dry_run != Some(true) {
+            book.import(library, read, now)?;
+        }
+        Ok(contents)
+    })
+    .await
+}
+
+#[derive(Deserialize, ToSchema)]
+struct StudyAddress {
+    url: String,
+    /// Whether only to say what it holds.
+    dry_run: Option<bool>,
+}
+
+/// Add a Lichess study
+#[utoipa::path(post, path = "/api/repertoire/study", request_body = StudyAddress, responses((status = 200, body = Contents)))]
+async fn import_study(
+    State(app): Shared,
+    Json(StudyAddress { url, dry_run }): Json<StudyAddress>,
+) -> Answer<Contents> {
+    let study = Study::from_url(&url).ok_or_else(|| {
+        Failure::bad("give the address of a study, such as https://lichess.org/study/abcd1234")
+    })?;
+    let pgn = app.lichess.study(study).await?;
+    app.change(move |book, library, now| {
+        let read = book.read_file(Cursor::new(pgn), Path::new(&url), None)?;
+        let contents = read.contents.clone();
+        if dry_run != Some(true) {
+            book.import(library, read, now)?;
+        }
+        Ok(contents)
+    })
+    .await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Export {
+    color: Color,
+    /// Whether to write a Polyglot book, and not PGN.
+    polyglot: Option<bool>,
+}
+
+/// One colour's book as a file
+#[utoipa::path(get, path = "/api/repertoire/export", params(Export), responses((status = 200, content_type = "application/octet-stream", body = String)))]
+async fn export(
+    State(app): Shared,
+    Query(Export { color, polyglot }): Query<Export>,
+) -> Result<impl IntoResponse, Failure> {
+    let is_polyglot = polyglot == Some(true);
+    let written = app.answer(async move |app, library| {
+        let (book, mut bytes) = (app.book(library)?, Vec::new());
+        match is_polyglot {
+            true => {
+                book.write_polyglot(&[color], &mut bytes).map(|_| bytes).map_err(Failure::internal)
+            }
+            false => Ok(book.to_pgn(&[color])?.into_bytes()),
+        }
+    });
+    let name = format!(
+        "attachment; filename=\"{}.{}\"",
+        color.pick("white", "black"),
+        if is_polyglot { "bin" } else { "pgn" }
+    );
+    Ok(([(header::CONTENT_DISPOSITION, name)], written.await?.0))
+}
