@@ -11,7 +11,10 @@ use tabiya_board::{Move, PositionKey};
 use tabiya_coach::{Card, Planner, PlayedGame, Policy, Progress, Ranking, Status, Task, Weakness};
 use tabiya_store::{Library, Player, StoredGame};
 
-use crate::{Error, Filter, GameCounts, OpeningRecord, Repertoire, Report, drill::Lesson, report};
+use crate::{
+    Error, Filter, GameCounts, OpeningRecord, Repertoire, Report, drill::Lesson, report,
+    sparring::given_plies,
+};
 
 /// After this many failed searches in a row the engine is given up.
 const MAX_FAILURES: u32 = 4;
@@ -85,15 +88,20 @@ impl<'l> Coaching<'l> {
                 _ => format!("the filters leave none of the {stored} games of {name:?}"),
             }));
         }
-        library.remember_player(&player)?;
+        // The latest player may have changed while the games were read.
+        if !scope.player.accounts().is_empty() {
+            library.remember_player(&player)?;
+        }
+        let given = given_plies(library, &player, &games)?;
 
         let played = |game: &mut StoredGame| PlayedGame {
             color: game.color,
             moves: std::mem::take(&mut game.moves),
             played_at: game.played_at,
         };
-        let mut planner = Planner::new(
+        let mut planner = Planner::with_set_ups(
             games.iter_mut().map(played).collect(),
+            &given,
             scope.policy.clone(),
             scope.focus,
         )?;

@@ -146,13 +146,22 @@ impl GameReview {
         Ok(review)
     }
 
-    /// Scores every ply with a quick search.
+    /// Scores every ply with a quick search. If the file had scores, only finds the better moves.
     pub async fn search(&mut self, engine: &dyn Engine) -> Result<(), Error> {
         let moves = self.moves.clone();
+        let is_needed: Vec<_> = (0..=moves.len())
+            .map(|ply| {
+                !self.scored || self.plies.get(ply).is_some_and(|found| found.severity.is_some())
+            })
+            .collect();
         let judge = |plies: usize| {
+            let is_needed = is_needed[plies];
             let position = Position::from_moves(&moves[..plies]);
             async move {
                 let position = position?;
+                if !is_needed {
+                    return Ok((Score::Centipawns(0), None));
+                }
                 if let Some(score) =
                     final_score(&position).filter(|_| !position.board().has_legal_move())
                 {
@@ -167,7 +176,8 @@ impl GameReview {
         };
         let searches = stream::iter((0..=moves.len()).map(judge)).buffered(engine.concurrency());
         let (scores, best): (Vec<_>, Vec<_>) = searches.try_collect().await?;
-        self.sum_up(Some(&scores[1..]), &best);
+        let written: Option<Vec<_>> = self.plies.iter().map(|ply| ply.score).collect();
+        self.sum_up(Some(written.as_deref().unwrap_or(&scores[1..])), &best);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! A game against Tabiya, with the live coach looking on.
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
 use jiff::{Timestamp, tz::Offset};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,25 @@ pub(crate) fn is_sparring(game: &StoredGame) -> bool {
     game.opponent
         .get(..RIVAL_NAME.len())
         .is_some_and(|start| start.eq_ignore_ascii_case(RIVAL_NAME))
+}
+
+/// For each game, the plies that were on the board from its start.
+pub(crate) fn given_plies(
+    library: &Library,
+    player: &Player,
+    games: &[StoredGame],
+) -> Result<Vec<usize>, Error> {
+    let played: Vec<Sparring> = if games.iter().any(is_sparring) {
+        library.sparring(player, u32::MAX)?
+    } else {
+        Vec::new()
+    };
+    let given: HashMap<_, _> =
+        played.iter().map(|game| (Some(game.started_at), game.setup.line.len())).collect();
+    Ok(games
+        .iter()
+        .map(|game| given.get(&game.played_at).filter(|_| is_sparring(game)).copied().unwrap_or(0))
+        .collect())
 }
 
 /// Who plays the other side.
@@ -195,6 +214,20 @@ impl Sparring {
         };
         library.save_sparring(repertoire.player(), game.started_at, &game)?;
         Ok(game)
+    }
+
+    /// Begins the turn or the alert again, after a time in which nobody could move.
+    pub fn adjourn_until(
+        &mut self,
+        library: &Library,
+        repertoire: &Repertoire,
+        now: i64,
+    ) -> Result<(), Error> {
+        self.turn_began = now;
+        self.alert.iter_mut().for_each(|alert| {
+            alert.expires_at = now + 1_000 * i64::from(repertoire.book().settings().alert_seconds)
+        });
+        Ok(library.save_sparring(repertoire.player(), self.started_at, self)?)
     }
 
     /// Whether the rival is to move.

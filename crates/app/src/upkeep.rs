@@ -30,7 +30,7 @@ impl<'l> Upkeep<'l> {
         let (mut repertoire, mut coaching) = (Repertoire::open(library, player, now)?, None);
         if !repertoire.games().is_empty() {
             coaching
-                .insert(Coaching::resume(library, repertoire.player(), engine.identity())?)
+                .insert(Coaching::resume(library, player, engine.identity())?)
                 .consult(&mut repertoire, now)?;
         }
         Ok(Self { library, engine, repertoire, coaching })

@@ -15,7 +15,7 @@ use tabiya_store::Library;
 use crate::{
     arguments::EngineArguments,
     context::{self, Context, INTERRUPTED, complain},
-    drill,
+    drill::{self, Thinking},
     keyboard::Keyboard,
     render,
     repertoire::{Desk, inbox},
@@ -104,7 +104,14 @@ pub fn run(context: &Context, arguments: &TodayArguments) -> anyhow::Result<Exit
             (options.player, options.lines, options.minutes) =
                 (player.clone(), Some(1), seconds_left.div_ceil(60) as u32);
             context.tell(|| "\n".into())?;
-            drill::practise(context, (&library, engines), &options, keyboard, false).await
+            drill::practise(
+                context,
+                (&library, engines),
+                &options,
+                keyboard,
+                if arguments.no_analysis { Thinking::Idle } else { Thinking::Anticipates },
+            )
+            .await
         });
         tokio::select! {
             biased;

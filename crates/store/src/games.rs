@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tabiya_board::{Color, Move};
 use tabiya_pgn::{GameResult, Speed};
 
-use crate::{Error, Library, Player, library::moves_from_text};
+use crate::{Error, Library, Player, library::moves_from_text, players::names};
 
 /// A game from one player's side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,7 +73,7 @@ impl Library {
                 })
             };
             let games: Result<Vec<_>, crate::database::Failure> =
-                query.query_and_then((player.keys(), id), read)?.collect();
+                query.query_and_then((names(connection, player)?, id), read)?.collect();
             let mut games = games?;
             games.sort_by_key(|game| (game.played_at, game.id));
             Ok(games)

@@ -19,7 +19,7 @@ pub struct Player {
 }
 
 impl Player {
-    /// Stands in for a player whom no imported game has named yet. The first real one inherits their book and cards.
+    /// Stands in for a player whom no imported game has named yet. The first real one inherits their games, book and cards.
     pub fn nameless() -> Self {
         Self { accounts: vec!["(you)".into()] }
     }
@@ -77,21 +77,30 @@ pub(crate) fn remember(connection: &Connection, player: &Player) -> Result<(), F
     Ok(())
 }
 
-/// A player's keys as a JSON array, and `""` if what was stored before there was any player is theirs.
-pub(crate) fn owners(connection: &Connection, player: &Player) -> Result<String, Failure> {
-    if player.accounts.is_empty() || *player == Player::nameless() {
-        return to_json(&[""]);
-    }
+/// Whether what was stored before any imported game named a player is this one's.
+fn inherits(connection: &Connection, player: &Player) -> Result<bool, Failure> {
     let query = "SELECT accounts FROM players WHERE accounts != ? ORDER BY id LIMIT 1";
     let first: Option<String> = connection
         .prepare_cached(query)?
         .query_row([to_json(&Player::nameless())?], |row| row.get(0))
         .optional()?;
     let first = first.as_deref().map(from_json::<Player>).transpose()?;
-    let inherits =
-        first.is_none_or(|first| first.accounts.iter().any(|name| player.is_named(name)));
+    Ok(first.is_none_or(|first| first.accounts.iter().any(|name| player.is_named(name))))
+}
+
+/// The names in a player's games, as a JSON array.
+pub(crate) fn names(connection: &Connection, player: &Player) -> Result<String, Failure> {
+    let inherited = inherits(connection, player)?.then(Player::nameless).unwrap_or_default();
+    Ok(player.accounts.iter().chain(&inherited.accounts).collect::<Player>().keys())
+}
+
+/// The accounts that a player's book and cards are stored under, as a JSON array; the first is for new ones.
+pub(crate) fn owners(connection: &Connection, player: &Player) -> Result<String, Failure> {
+    if player.accounts.is_empty() || *player == Player::nameless() {
+        return to_json(&[""]);
+    }
     let keys = player.accounts.iter().map(|name| Player::name_key(name));
-    to_json(&Vec::from_iter(keys.chain(inherits.then(String::new))))
+    to_json(&Vec::from_iter(keys.chain(inherits(connection, player)?.then(String::new))))
 }
 
 impl Library {

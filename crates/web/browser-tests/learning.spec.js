@@ -105,7 +105,7 @@ test('a repertoire is imported, edited and exported, and its text stays text', a
   await tabiya.press('white');
   await tabiya.press('Import');
   await expect(page.getByLabel('Your note on 1. e4')).toHaveValue(markup);
-  await tabiya.press('e5');
+  await page.getByRole('table').getByRole('button', { name: 'e5', exact: true }).click();
   await tabiya.drag('f1', 'c4');
   await tabiya.press('Pin 2. Bc4');
   await tabiya.see('Pinned.');

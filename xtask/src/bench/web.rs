@@ -9,6 +9,8 @@ use std::{
 
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
+use tabiya_board::Position;
+use tabiya_opponent::Model;
 
 use super::{Places, coach::timed};
 
@@ -17,6 +19,8 @@ const ROUNDS: usize = 30;
 const WARM_UP: Duration = Duration::from_secs(40);
 /// Between two requests, so that they meet all that the server does in the background.
 const PAUSE: Duration = Duration::from_millis(60);
+
+const THOUGHT: Duration = Duration::from_secs(5);
 
 struct Visitor {
     client: reqwest::Client,
@@ -107,6 +111,36 @@ impl Visitor {
         }
         Ok(())
     }
+
+    /// The costliest mistakes one by one, each answered after some thought with a move that the opponent model draws.
+    async fn ponder(&mut self, rng: &mut fastrand::Rng) -> anyhow::Result<()> {
+        let rows =
+            self.ask("page: weaknesses", "api/weaknesses", Value::Null).await?["rows"].take();
+        for row in rows.as_array().into_iter().flatten().take(ROUNDS) {
+            let state = self
+                .ask(
+                    "paced: begin",
+                    "api/drill",
+                    json!({ "kind": "all", "position": row["position"] }),
+                )
+                .await?;
+            let Ok(moves) =
+                serde_json::from_value::<Vec<_>>(state["asked"]["question"]["moves"].clone())
+            else {
+                continue;
+            };
+            let mv =
+                Model::default().policy(&Position::from_moves(&moves)?, 1_800).sample(rng.f64());
+            tokio::time::sleep(THOUGHT).await;
+            self.ask(
+                "paced: human move",
+                "api/drill/step",
+                json!({ "action": "answer", "position": row["position"], "move": mv }),
+            )
+            .await?;
+        }
+        Ok(())
+    }
 }
 
 fn print(label: &str, mut times: Vec<f64>) {
@@ -143,6 +177,7 @@ pub(super) fn run(places: &Places) -> anyhow::Result<()> {
             visitor.browse(round).await?;
         }
         visitor.drill(&mut fastrand::Rng::with_seed(7)).await?;
+        visitor.ponder(&mut fastrand::Rng::with_seed(7)).await?;
         visitor.ask("later: progress", "api/progress", Value::Null).await?;
         visitor.ask("later: scoring a game", "api/game?id=1&search=true", Value::Null).await?;
         anyhow::Ok(visitor.milliseconds)

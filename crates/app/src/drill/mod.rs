@@ -17,6 +17,7 @@ use futures_util::FutureExt;
 use tabiya_analysis::{Engine, EngineIdentity};
 use tabiya_board::Move;
 use tabiya_coach::{Feedback, Grade};
+use tabiya_opponent::Model;
 use tabiya_review::State;
 use tabiya_store::{Action, Attempt, Event, Library};
 
@@ -30,6 +31,7 @@ pub use self::{
 };
 use crate::{Coaching, DAY, Error, Forecast, Repertoire};
 
+const LIKELY_ANSWERS: usize = 12;
 /// How many other questions come before a missed one is asked again.
 const RETRY_GAP: usize = 4;
 /// A card that is missed this often waits for tomorrow, so that every session ends.
@@ -257,6 +259,24 @@ impl<'l> Drill<'l> {
             turn.hinted || matches!(turn.occasion, Occasion::Retry | Occasion::FollowUp)
         });
         self.standing.turns.len() < before
+    }
+
+    /// Searches the answers that a person is likeliest to give, so that an engine with a cache grades them at once.
+    ///
+    /// Run it while the player thinks. A failure is left for the answer itself to meet.
+    pub async fn anticipate(&self, engine: &dyn Engine) {
+        let Some(Turn { lesson, .. }) = self.standing.turns.front() else { return };
+        let likely = Model::default()
+            .policy(&lesson.card.exercise.position, self.syllabus.repertoire.opponents_rating());
+        // Every first look comes before any deeper one.
+        let mut brief = lesson.clone();
+        let exercise = &mut brief.card.exercise;
+        (exercise.confirmation_nodes, exercise.verification_nodes) = (exercise.quick_nodes, None);
+        for (lesson, answers) in [(&brief, LIKELY_ANSWERS), (lesson, LIKELY_ANSWERS / 3)] {
+            for &(answer, _) in likely.moves().iter().take(answers) {
+                let _ = lesson.judge(engine, Some(answer)).await;
+            }
+        }
     }
 
     /// Goes on with the analysis that the cards come from, if `engine` made it, until the future is dropped.

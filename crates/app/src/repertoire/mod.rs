@@ -28,7 +28,11 @@ pub use self::{
     view::{Branch, Gap, Line, MoveView, Overview, SideSummary},
 };
 pub(crate) use self::{file::prose, inbox::deviation_text};
-use crate::{DAY, Error, Sparring, coaching::player_or_latest, sparring::is_sparring};
+use crate::{
+    DAY, Error,
+    coaching::player_or_latest,
+    sparring::{given_plies, is_sparring},
+};
 
 /// The plies beyond the book's last that a challenge's trend looks at.
 const TREND_PLIES: usize = 6;
@@ -62,22 +66,15 @@ impl Repertoire {
         let mut games = library
             .games_after(&self.player, self.games.iter().map(|game| game.id).max().unwrap_or(0))?;
         let (mut events, bookmark) = library.book_events(&self.player, self.bookmark)?;
-        let sparring: Vec<Sparring> = if games.iter().any(is_sparring) {
-            library.sparring(&self.player, u32::MAX)?
-        } else {
-            Vec::new()
-        };
-        for stored in &mut games {
+        let given = given_plies(library, &self.player, &games)?;
+        for (stored, given) in games.iter_mut().zip(given) {
             // A wrong date in the future would outweigh every other game.
             stored.played_at.take_if(|at| *at > now.saturating_add(DAY));
             let plies = stored.moves.len().min(self.book.settings().max_plies + TREND_PLIES);
             let mut game = PlayedGame::new(stored.color, stored.moves[..plies].to_vec());
             game.score = stored.result.map(|result| result.score(stored.color));
             game.ratings = stored.rating.zip(stored.opponent_rating);
-            let set_up = sparring
-                .iter()
-                .find(|played| is_sparring(stored) && Some(played.started_at) == stored.played_at);
-            game.given = set_up.map_or(0, |played| played.setup.line.len());
+            game.given = given;
             events.push(Event {
                 at: stored.played_at.unwrap_or(0),
                 id: stored.id,

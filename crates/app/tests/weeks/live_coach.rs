@@ -126,6 +126,39 @@ fn an_alert_costs_no_time_and_lapses_into_the_move() {
 }
 
 #[test]
+fn a_set_up_blunder_is_no_habit_and_an_adjourned_clock_stands() {
+    let mut world = World::new();
+    for _ in 0..2 {
+        let mut game = world.score("g4", -400).begin(|setup| setup.line = moves("g4 e5"));
+        world.go_on(&mut game, "d3 d5");
+        game.adjourn_until(&world.library, &world.repertoire, (world.now + 900) * 1_000).unwrap();
+        assert_eq!(game.deadline(), Some((world.now + 900 + 180) * 1_000));
+        world.resign(&mut game);
+    }
+    let coaching =
+        tabiya_app::Coaching::open(&world.library, &Default::default(), &world.engine.identity)
+            .unwrap();
+    assert_eq!(coaching.progress().total, 1);
+}
+
+#[test]
+fn the_first_named_player_inherits_earlier_sparring() {
+    let mut world = World::new();
+    world.repertoire = Repertoire::open(&world.library, &Player::default(), world.now).unwrap();
+    let mut game = world.begin(|_| {});
+    world.go_on(&mut game, "c4 e5");
+    world.resign(&mut game);
+    world.repertoire.pin(&world.library, &moves("b3"), world.now).unwrap();
+    world.play("c4", "w");
+    world.repertoire = Repertoire::open(&world.library, &Player::default(), world.now).unwrap();
+    assert_eq!(
+        (world.repertoire.player().to_string(), world.repertoire.games().len()),
+        ("me".into(), 2)
+    );
+    assert_eq!((world.role("b3"), world.begin(|_| {}).rating), (Role::Canonical, 1484.0));
+}
+
+#[test]
 fn keep_and_correct_leave_their_sources() {
     let mut world = world();
     for (choice, line, source) in [

@@ -43,30 +43,39 @@ pub fn run(context: &Context, arguments: &DrillArguments) -> anyhow::Result<Exit
         return Ok(ExitCode::SUCCESS);
     }
     let ending = context.with_engines(&arguments.engine, async |engines| {
-        practise(context, (&library, engines), &options, Keyboard::open(), !arguments.no_analysis)
-            .await
+        practise(
+            context,
+            (&library, engines),
+            &options,
+            Keyboard::open(),
+            if arguments.no_analysis { Thinking::Idle } else { Thinking::Analyses },
+        )
+        .await
     })?;
     Ok(ending.map_or(INTERRUPTED.into(), |()| ExitCode::SUCCESS))
 }
 
-/// One session. If it `analyses`, the engine works on the player's games while they think.
+/// What the engine does while a player at a terminal thinks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Thinking {
+    Idle,
+    /// It searches the likely answers.
+    Anticipates,
+    /// It does that, and then works on the player's games.
+    Analyses,
+}
+
+/// One session.
 pub async fn practise(
     context: &Context,
     (library, engines): (&Library, &Engines),
     options: &DrillOptions,
     keyboard: Keyboard,
-    analyses: bool,
+    thinking: Thinking,
 ) -> anyhow::Result<()> {
     let drill = Drill::open(library, options, engines.identity(), context::now()?)?;
     let is_terminal = io::stdin().is_terminal();
-    let mut session = Session {
-        context,
-        drill,
-        engines,
-        keyboard,
-        is_terminal,
-        analyses: analyses && is_terminal,
-    };
+    let mut session = Session { context, drill, engines, keyboard, is_terminal, thinking };
     let plan = session.drill.plan();
     context.say("plan", plan, || text::plan(plan))?;
     session.converse(u64::from(options.minutes) * 60).await?;
@@ -80,7 +89,7 @@ struct Session<'a> {
     engines: &'a Engines,
     keyboard: Keyboard,
     is_terminal: bool,
-    analyses: bool,
+    thinking: Thinking,
 }
 
 impl Session<'_> {
@@ -180,13 +189,20 @@ impl Session<'_> {
         if self.is_terminal {
             self.context.tell(|| prompt.into())?;
         }
-        if self.analyses {
+        if self.is_terminal && self.thinking != Thinking::Idle {
+            tokio::select! {
+                biased;
+                input = self.keyboard.next() => return Ok(input),
+                () = self.drill.anticipate(self.engines) => {}
+            }
+        }
+        if self.is_terminal && self.thinking == Thinking::Analyses {
             tokio::select! {
                 biased;
                 input = self.keyboard.next() => return Ok(input),
                 ended = self.drill.analyse(self.engines) => ended?,
             }
-            self.analyses = false;
+            self.thinking = Thinking::Anticipates;
         }
         Ok(self.keyboard.next().await)
     }

@@ -72,7 +72,11 @@ pub(super) fn games_of(visits: &[Visit]) -> Vec<u32> {
 }
 
 impl Index {
-    pub(super) fn new(mut games: Vec<PlayedGame>, policy: &Policy) -> Result<Self, MoveError> {
+    pub(super) fn new(
+        mut games: Vec<PlayedGame>,
+        given: &[usize],
+        policy: &Policy,
+    ) -> Result<Self, MoveError> {
         let plies = policy.plies().min(u16::MAX.into());
         games.iter_mut().for_each(|game| game.moves.truncate(plies));
         let mut visits =
@@ -80,6 +84,9 @@ impl Index {
         for (number, game) in games.iter_mut().enumerate() {
             add_visits(&mut visits, number as u32, game, policy)?;
         }
+        visits.retain(|visit| {
+            given.get(visit.game as usize).is_none_or(|&given| usize::from(visit.ply) >= given)
+        });
         visits.sort_unstable();
 
         let mut cases = Vec::new();

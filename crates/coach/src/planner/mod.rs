@@ -107,8 +107,18 @@ pub struct Planner {
 impl Planner {
     /// Plans for games in order of play, and for a report of which the first `top` entries matter most.
     pub fn new(games: Vec<PlayedGame>, policy: Policy, top: usize) -> Result<Self, Error> {
+        Self::with_set_ups(games, &[], policy, top)
+    }
+
+    /// The same, leaving out the first `given[n]` plies of game `n`, which were set up and not chosen.
+    pub fn with_set_ups(
+        games: Vec<PlayedGame>,
+        given: &[usize],
+        policy: Policy,
+        top: usize,
+    ) -> Result<Self, Error> {
         policy.validate()?;
-        let index = Index::new(games, &policy)?;
+        let index = Index::new(games, given, &policy)?;
         let queues = [(false, 3.0), (true, 10.0)].map(|(recurs, curiosity)| {
             let cases = (0..).zip(&index.cases).filter(|(_, case)| (case.pair_games > 1) == recurs);
             let mut cases: Vec<_> =

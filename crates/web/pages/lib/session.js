@@ -19,6 +19,8 @@ export class Session {
   #prompt = h('section', { class: 'card' });
   #feedback = h('div', { class: 'stack', role: 'status' });
   #timer = 0;
+  #askedAt = 0;
+  #isWaiting = false;
   #stage;
   #place;
   #afterwards;
@@ -43,8 +45,11 @@ export class Session {
    * @param {Api['DrillAction']} action
    * @param {string} [move]
    */
-  #step(action, move) {
-    return post('/api/drill/step', { action, move, position: this.#asked?.question.position });
+  async #step(action, move) {
+    if (this.#isWaiting) throw new Error('One moment: the last step is still being checked.');
+    this.#isWaiting = true;
+    const milliseconds = Math.round(performance.now() - this.#askedAt);
+    return post('/api/drill/step', { action, move, milliseconds, position: this.#asked?.question.position }).finally(() => (this.#isWaiting = false));
   }
 
   /**
@@ -64,6 +69,7 @@ export class Session {
     const [{ question, history, legal }, stage] = [asked, this.#stage];
     const [end, isSame] = [history.length - 1, question.position === this.#asked?.question.position];
     this.#asked = asked;
+    if (!isSame) this.#askedAt = performance.now();
     if (!stage.element.isConnected) fill(this.#place, stage.element);
     stage.turnTo(question.color);
     const isWholeLine = question.from_book && question.occasion !== 'retry' && (kind === 'lines' || kind === 'today');

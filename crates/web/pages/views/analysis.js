@@ -50,6 +50,8 @@ export default async function analysis({ root, params, signal }) {
   /** @type {(place: HTMLElement, games: HTMLSelectElement, signal: AbortSignal) => Promise<void>} */
   const lookUp = (place, games, lookSignal) => fillLater(place, async () => {
     if (!games.value) return h('p', { class: 'fine' }, 'Make a local index with tabiya explore build. Lichess needs LICHESS_TOKEN, and is sent each position.');
+    // The figures on the screen are another position's.
+    for (const old of place.children) old.setAttribute('inert', '');
     const moves = await post('/api/explorer', { ...board.place, games: /** @type {Api['Games']} */ (games.value) }, lookSignal);
     if (moves.length === 0) return h('p', { class: 'muted' }, 'No game went on from here.');
     return table(['Move', '#Games', 'White, draws, Black'], moves.map(({ move, san, role, results: { white, draws, black } }) => [

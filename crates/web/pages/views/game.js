@@ -77,7 +77,8 @@ export default async function game({ root, params, signal }) {
   if (frames.length === 1) return;
   if (!detail.review.scored) fill(scores, card('Accuracy', loading('The engine is going through the game')));
   await fillLater(scores, async () => {
-    if (!detail.review.scored) detail = await get('/api/game', { id, search: true }, signal);
+    if (detail.review.scored) fill(scores, scoreCards());
+    detail = await get('/api/game', { id, search: true }, signal);
     return scoreCards();
   });
 }

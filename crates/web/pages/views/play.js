@@ -124,7 +124,7 @@ class Table {
         !coach_ready && h('p', { class: 'fine' }, 'The coach keeps quiet until your book has more moves.'),
         h('button', { class: 'primary' }, 'Start the game'))),
       h('p', { class: 'fine' },
-        game?.new_rating != null && `Your sparring rating is ${game.new_rating.toFixed(0)}. `,
+        game?.new_rating != null && `Last game: ${game.ending} Your sparring rating is ${game.new_rating.toFixed(0)}. `,
         'A game from the usual position against the human-like opponent is ranked, until the coach steps in. Every finished game feeds your book.'))));
   }
 

@@ -75,7 +75,7 @@ function resultCards(status, { rows, openings }) {
         accounts.join(', '),
         h('div', { class: 'row' },
           button('Switch', () => turnTo(accounts), { class: 'small' }),
-          button('That is me too', () => turnTo([...status.players[0], ...accounts]), { class: 'small' })),
+          button('That is me too', () => confirm(`Count the games of ${accounts.join(', ')} as those of ${status.player}, from now on?`) && turnTo([...status.players[0], ...accounts]), { class: 'small' })),
       ])))),
   ];
 }

@@ -68,7 +68,7 @@ export default async function weaknesses({ root, params, signal }) {
     }
     const row = rows.find(isChosen) ?? rows.find(KINDS[kind.value]) ?? rows[0];
     if (!picks.isConnected) kind.value = Object.keys(KINDS).find((name) => KINDS[name](row)) ?? 'habits';
-    if (!picks.isConnected || !isChosen(row)) await choose(row);
+    if (!picks.isConnected) await choose(row);
     showList();
     if (!picks.isConnected) fill(root, page);
   }

@@ -1,6 +1,9 @@
 //! The drill. One session at a time lives on a thread of its own, so that a reload finds it again.
 
-use std::{sync::Mutex, time::Instant};
+use std::{
+    sync::Mutex,
+    time::{Duration, Instant},
+};
 
 use axum::{Json, extract::State};
 use serde::{Deserialize, Serialize};
@@ -17,6 +20,11 @@ use crate::{
     frames::{Frame, Legal},
     state::{App, Shared, lock},
 };
+
+/// A session that is left for so long is over, as other cards will have fallen due.
+const PATIENCE: Duration = Duration::from_secs(1_800);
+/// A longer pause between two steps is a break, and does not use up the session's minutes.
+const LONGEST_STEP: Duration = Duration::from_secs(90);
 
 type Request = (Option<DrillStep>, oneshot::Sender<Result<DrillState, Failure>>);
 
@@ -71,12 +79,16 @@ struct DrillStep {
     position: Option<PositionKey>,
     #[serde(rename = "move")]
     mv: Option<Move>,
+    /// The time that the player took for it.
+    milliseconds: Option<u64>,
 }
 
 #[derive(Serialize, ToSchema)]
 struct DrillState {
     kind: DrillKind,
     plan: Plan,
+    /// Whether any step has been taken.
+    is_begun: bool,
     /// Absent once the session is over.
     asked: Option<Asked>,
     hint: Option<Hint>,
@@ -125,24 +137,13 @@ async fn begin_drill(State(app): Shared, Json(wish): Json<DrillWish>) -> Answer<
         DrillKind::Mistakes => (None, Some(false)),
         DrillKind::Lines => (Some(usize::MAX), Some(true)),
     };
-    let (sender, mut requests) = mpsc::channel::<Request>(8);
+    let (sender, requests) = mpsc::channel::<Request>(8);
     *lock(&app.drill.0) = Some(sender);
     let session = app.spawn(async move |app, library| {
         let drill = Drill::open(library, &options, app.engines.identity(), app.now())?;
-        let mut session = Session { drill, kind: wish.kind, asked_at: Instant::now(), hint: None };
-        let (began, seconds) = (Instant::now(), 60 * u64::from(options.minutes));
-        while let Some((step, reply)) = requests.recv().await {
-            let mut graded = Ok(None);
-            if let Some(step) = step {
-                graded = session.take(app, step).await;
-                if began.elapsed().as_secs() >= seconds
-                    && graded.as_ref().is_ok_and(Option::is_some)
-                {
-                    session.drill.wind_down();
-                }
-            }
-            let _ = reply.send(graded.and_then(|graded| session.state(graded)));
-        }
+        Session { drill, kind: wish.kind, is_begun: false, hint: None }
+            .serve(app, requests, options.minutes)
+            .await;
         Ok(())
     });
     match ask(&app, None).await {
@@ -169,15 +170,48 @@ async fn ask(app: &App, step: Option<DrillStep>) -> Answer<DrillState> {
 struct Session<'l> {
     drill: Drill<'l>,
     kind: DrillKind,
-    asked_at: Instant,
+    is_begun: bool,
     hint: Option<Hint>,
 }
 
 impl Session<'_> {
+    async fn serve(
+        mut self,
+        app: &App,
+        mut requests: mpsc::Receiver<Request>,
+        minutes: u32,
+    ) -> Option<()> {
+        let (player, mut spent, mut last_step) =
+            (app.snapshots.latest().player.clone(), Duration::ZERO, Instant::now());
+        loop {
+            let waiting = async {
+                self.drill.anticipate(&app.engines).await;
+                tokio::time::sleep(PATIENCE).await;
+            };
+            let (step, reply) = tokio::select! {
+                biased;
+                request = requests.recv() => request.filter(|_| app.snapshots.latest().player == player)?,
+                () = waiting => return None,
+            };
+            let mut graded = Ok(None);
+            if let Some(step) = step {
+                (graded, self.is_begun) = (self.take(app, step).await, true);
+                spent +=
+                    std::mem::replace(&mut last_step, Instant::now()).elapsed().min(LONGEST_STEP);
+                if spent.as_secs() >= 60 * u64::from(minutes)
+                    && graded.as_ref().is_ok_and(Option::is_some)
+                {
+                    self.drill.wind_down();
+                }
+            }
+            let _ = reply.send(graded.and_then(|graded| self.state(graded)));
+        }
+    }
+
     async fn take(
         &mut self,
         app: &App,
-        DrillStep { action, position, mv }: DrillStep,
+        DrillStep { action, position, mv, milliseconds }: DrillStep,
     ) -> Result<Option<Graded>, Failure> {
         let (drill, now, mut graded) = (&mut self.drill, app.now(), None);
         match (action, drill.question().filter(|question| Some(question.position) == position)) {
@@ -195,7 +229,9 @@ impl Session<'_> {
             (DrillAction::Skip, _) => drill.skip()?,
             (DrillAction::Suspend, _) => drill.suspend(now)?,
             (DrillAction::Answer, Some(question)) => {
-                let reply = drill.answer(&app.engines, mv, self.asked_at.elapsed(), now).await?;
+                let reply = drill
+                    .answer(&app.engines, mv, Duration::from_millis(milliseconds.unwrap_or(0)), now)
+                    .await?;
                 graded = Some(Graded {
                     verdict: reply.verdict(&question),
                     footnote: reply.footnote(&question),
@@ -205,7 +241,7 @@ impl Session<'_> {
                 });
             }
         }
-        (self.asked_at, self.hint) = (Instant::now(), None);
+        self.hint = None;
         Ok(graded)
     }
 
@@ -218,6 +254,7 @@ impl Session<'_> {
         let summary = asked.is_none().then(|| self.drill.summary()).transpose()?;
         Ok(DrillState {
             kind: self.kind,
+            is_begun: self.is_begun,
             plan: self.drill.plan(),
             asked,
             hint: self.hint,

@@ -85,7 +85,7 @@ async fn progress(State(app): Shared) -> Answer<Improvement> {
         let book = Repertoire::open(library, &snapshot.player, app.now())?;
         let is_needed = !book.games().is_empty() && !library.cards(book.player())?.is_empty();
         let coaching = is_needed
-            .then(|| Coaching::resume(library, book.player(), app.engines.identity()))
+            .then(|| Coaching::resume(library, &Default::default(), app.engines.identity()))
             .transpose()?;
         Ok(book.improvement(library, coaching.as_ref(), &snapshot.forecast).await?)
     })

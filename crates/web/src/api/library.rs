@@ -63,7 +63,12 @@ async fn status(State(app): Shared) -> Answer<Status> {
         let snapshot = app.snapshots.latest();
         Ok(Status {
             player: snapshot.player.to_string(),
-            players: library.players()?.iter().map(|player| player.accounts().to_vec()).collect(),
+            players: library
+                .players()?
+                .iter()
+                .filter(|player| **player != Player::nameless())
+                .map(|player| player.accounts().to_vec())
+                .collect(),
             online: accounts_of(library, &snapshot.player)?
                 .into_iter()
                 .map(|account| format!("{} on {}", account.name, account.site))
@@ -132,8 +137,13 @@ async fn sync(State(app): Shared, Json(wanted): Json<Download>) -> Answer<GameCo
             .into_iter()
             .filter_map(|(site, name)| Some(Account::new(site, &name?, 0)))
             .collect();
+        let mut player = player_of(
+            library,
+            &Vec::from_iter(accounts.iter().map(|account| account.name.clone())),
+        )?;
         if accounts.is_empty() {
-            accounts = accounts_of(library, &app.snapshots.latest().player)?;
+            player = app.snapshots.latest().player.clone();
+            accounts = accounts_of(library, &player)?;
         }
         {
             let mut fetched = lock(&app.fetched);
@@ -142,7 +152,7 @@ async fn sync(State(app): Shared, Json(wanted): Json<Download>) -> Answer<GameCo
             }
             *fetched = Some(0);
         }
-        let counts = fetch(app, library, &accounts).await;
+        let counts = fetch(app, library, &player, &accounts).await;
         *lock(&app.fetched) = None;
         app.announce(library)?;
         counts
@@ -153,10 +163,10 @@ async fn sync(State(app): Shared, Json(wanted): Json<Download>) -> Answer<GameCo
 async fn fetch(
     app: &App,
     library: &mut Library,
+    player: &Player,
     accounts: &[Account],
 ) -> Result<GameCounts, Failure> {
-    let names: Vec<_> = accounts.iter().map(|account| account.name.clone()).collect();
-    let (player, mut counts) = (player_of(library, &names)?, GameCounts::default());
+    let mut counts = GameCounts::default();
     for account in accounts {
         let client = match account.site {
             Site::Chesscom => SiteClient::Chesscom(
@@ -168,7 +178,7 @@ async fn fetch(
         client
             .sync(
                 library,
-                (&Account::new(account.site, &account.name, 0), &player),
+                (&Account::new(account.site, &account.name, 0), player),
                 app.now(),
                 &mut counts,
                 show,

@@ -153,6 +153,8 @@ async fn converse(table: &Table, mut socket: WebSocket) -> Option<()> {
 pub fn spawn(app: &Arc<App>) {
     let Some(mut requests) = lock(&app.table.waiting).take() else { return };
     app.spawn(async move |app, library| {
+        // The time for which the server was down is nobody's.
+        let _ = with_game(app, library, |game, library, book, now| game.adjourn_until(library, book, now));
         let mut pause = Duration::ZERO;
         loop {
             let game = Sparring::latest(library, &app.snapshots.latest().player).ok().flatten();

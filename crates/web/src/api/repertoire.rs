@@ -189,12 +189,11 @@ async fn propose(State(app): Shared, Json(gap): Json<GapLine>) -> Answer<Proposa
         .await?;
     let mut settings = tabiya_prep::Settings::default();
     (settings.depth, settings.engine_depth) = PROPOSAL_DEPTHS;
-    app.answer(async move |app, _| {
-        Ok(book
-            .propose((&app.engines, &app.snapshots.latest().forecast), &gap.moves, &settings)
-            .await?)
-    })
-    .await
+    // Here and not on that thread, so that leaving the page ends the searches.
+    Ok(Json(
+        book.propose((&app.engines, &app.snapshots.latest().forecast), &gap.moves, &settings)
+            .await?,
+    ))
 }
 
 #[derive(Serialize, ToSchema)]
