@@ -12,8 +12,10 @@ use tabiya_coach::{Card, Planner, PlayedGame, Policy, Progress, Ranking, Status,
 use tabiya_store::{Library, Player, StoredGame};
 
 use crate::{
-    Error, Filter, GameCounts, OpeningRecord, Repertoire, Report, drill::Lesson, report,
-    sparring::given_plies,
+    Error, Filter, GameCounts, OpeningRecord, Repertoire, Report,
+    drill::Lesson,
+    report,
+    sparring::{given_plies, is_sparring},
 };
 
 /// After this many failed searches in a row the engine is given up.
@@ -157,11 +159,12 @@ impl<'l> Coaching<'l> {
 
     /// The mistakes as cards, by the points that they cost in recent games.
     pub(crate) fn lessons(&self) -> Vec<Lesson> {
-        let latest = self.games.last().and_then(|game| game.played_at);
+        let latest =
+            self.games.iter().rfind(|game| !is_sparring(game)).and_then(|game| game.played_at);
         let recency = |&game: &usize| {
             // Undated games are taken to be a day apart.
             let seconds =
-                latest.zip(self.games[game].played_at).map(|(latest, then)| latest - then);
+                latest.zip(self.games[game].played_at).map(|(latest, then)| (latest - then).max(0));
             let days = seconds
                 .map_or((self.games.len() - 1 - game) as f64, |seconds| seconds as f64 / 86_400.0);
             0.5_f64.powf(days / HALF_LIFE_DAYS)

@@ -1,6 +1,6 @@
 //! Whether practice shows in real games.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::{ToSpan, civil::Date, tz::Offset};
 use serde::Serialize;
@@ -10,7 +10,7 @@ use tabiya_store::Library;
 
 use crate::{Coaching, Error, Forecast, Line, Repertoire, filter::day_of};
 
-const MONTHS: i32 = 12;
+const MONTHS: usize = 12;
 
 /// How a position was played in some games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -73,7 +73,7 @@ pub struct Improvement {
     pub before: Tally,
     /// The same, since.
     pub after: Tally,
-    /// The last twelve months in which anything happened, and those between; oldest first.
+    /// The last twelve months with a real game or the latest change; oldest first.
     pub months: Vec<Period>,
 }
 
@@ -168,16 +168,14 @@ impl Repertoire {
         let start_of = |day: Date| {
             Offset::UTC.to_timestamp(day.into()).map_or(i64::MAX, |start| start.as_second())
         };
-        let Some(last) =
-            events.last().filter(|event| event.at > 0).and_then(|event| day_of(event.at))
-        else {
-            return Ok(Vec::new());
-        };
-        let real: std::collections::HashSet<_> = self.real_games().map(|game| game.id).collect();
+        let real: HashSet<_> = self.real_games().map(|game| game.id).collect();
+        let times = self
+            .real_games()
+            .filter_map(|game| game.played_at)
+            .chain(events.last().map(|event| event.at).filter(|&at| at > 0));
+        let wanted: BTreeSet<_> = times.filter_map(day_of).map(Date::first_of_month).collect();
         let (mut book, mut months) = (Book::new(self.book().settings().clone())?, Vec::new());
-        for month in
-            (0..MONTHS).rev().map(|back| last.first_of_month().saturating_sub(back.months()))
-        {
+        for month in wanted.iter().skip(wanted.len().saturating_sub(MONTHS)).copied() {
             let span = start_of(month)..start_of(month.saturating_add(1.month()));
             let (past, future) =
                 events.split_at(events.partition_point(|event| event.at < span.end));

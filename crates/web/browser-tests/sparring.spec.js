@@ -15,7 +15,7 @@ async function begin(tabiya, thresholds, ...flags) {
 }
 
 async function resign(tabiya) {
-  await tabiya.see('Your move.');
+  await expect(played(tabiya.page)).toHaveCount(2);
   await tabiya.press('Resign');
   await tabiya.press('Yes, resign');
   await tabiya.see('You resigned.');

@@ -80,7 +80,7 @@ impl Syllabus {
             .filter(|past| past.card.from_book)
             .map(|past| past.card.identity().0)
             .collect();
-        let latest = self.repertoire.games().last().and_then(|game| game.played_at).unwrap_or(0);
+        let latest = self.repertoire.last_played();
         let mut recent_games = [1.0; 2];
         for passage in book.passages() {
             recent_games[passage.color as usize] += book.settings().recency(passage.at, latest);

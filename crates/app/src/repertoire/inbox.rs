@@ -185,7 +185,7 @@ impl Repertoire {
 
     /// Book moves that the coach calls mistakes and that are still played, costliest first.
     fn habits(&self, ways: &HashMap<PositionKey, Vec<Move>>) -> Vec<InboxQuestion> {
-        let latest = self.games.last().and_then(|game| game.played_at).unwrap_or(0);
+        let latest = self.last_played();
         let mut found = Vec::new();
         for (node, way) in
             self.book.nodes().iter().filter_map(|node| Some((node, ways.get(&node.key)?)))

@@ -110,6 +110,11 @@ impl Repertoire {
         self.games.iter().filter(|game| !is_sparring(game))
     }
 
+    /// What "recent" is measured from: a player who takes a break has dropped no habit.
+    pub(crate) fn last_played(&self) -> i64 {
+        self.real_games().next_back().and_then(|game| game.played_at).unwrap_or(0)
+    }
+
     /// The time to give a new fact: never before a game that a clock in another zone has dated ahead.
     fn stamp(&self, now: i64) -> i64 {
         self.book.events().last().map_or(now, |last| last.at.clamp(now, now.saturating_add(DAY)))

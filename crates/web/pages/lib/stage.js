@@ -19,7 +19,7 @@ export class Stage {
   #extrasAt = () => undefined;
   #analyse = h('a', { class: 'button' }, 'Analyse');
   #spoken = h('p', { class: 'unseen', 'aria-live': 'polite' });
-  #input = h('input', { 'aria-label': 'Type a move', placeholder: 'Type a move', autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' });
+  #input = h('input', { 'aria-label': 'Type a move', placeholder: 'Move…', autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' });
   #timer = 0;
   #options;
 

@@ -48,7 +48,7 @@ export default async function journey({ root, signal }) {
 /** @param {Api['Improvement']} improvement */
 function proofCards({ positions, before, after, months }) {
   /** @param {Api['Tally']} tally */
-  const share = ({ right, games, unjudged }) => (games === 0 ? '–' : `${right} of ${games}${unjudged > 0 ? ` (${unjudged} open)` : ''}`);
+  const share = ({ right, games, unjudged }) => (games === 0 ? '–' : `${right} of ${games}${unjudged > 0 ? ` (${unjudged} not judged)` : ''}`);
   const drilled = `You have drilled ${count(positions.length, 'position')}.`;
   return [
     card('In your real games',

@@ -159,7 +159,7 @@ class Table {
           h('p', { class: 'verdict', role: 'status' }, ending), h('p', {}, change),
           h('div', { class: 'row' }, button('New game', again, { class: 'primary' }), game_id != null && linkButton('Review it', address('game', { id: game_id }))),
         ]
-        : [h('p', { class: 'muted turn' }, legal.length > 0 ? 'Your move.' : 'Waiting…'), resign]);
+        : [h('p', { class: 'muted' }, frames.at(-1)?.turn === setup.color ? 'Your move.' : 'Thinking…'), resign]);
     this.#tick();
   }
 

@@ -8,7 +8,8 @@ import { currentStatus, onStatus } from '../lib/status.js';
 import { dropZone, report } from '../lib/upload.js';
 import { FreeBoard } from './position.js';
 
-const SHOWN_GAPS = 6;
+/** Rarer positions make the list of gaps up to this. */
+const LEAST_GAPS = 3;
 
 /** @param {Visit} visit */
 export default async function repertoire({ root, params, signal }) {
@@ -50,7 +51,7 @@ export default async function repertoire({ root, params, signal }) {
     rows[0].reach > 0 && h('p', { class: 'fine' }, `You reach this position in ${percent(rows[0].reach)} of your games as ${capital(color)}.`),
     table(['Your move', '#Games', '#Score', '~#Cost', '#Change'], rows.slice(0, 8).map(({ move, san, role, plays, score, loss, pinned, note }) => [
       [button(san, () => board.play([move]), { class: 'link' }), ' ', roleTag(role), note && h('p', { class: 'fine' }, note)],
-      plays, percent(score), loss == null ? 'unchecked' : loss.toFixed(1),
+      plays, percent(score), loss?.toFixed(1),
       [
         button(pinned ? 'Unpin' : 'Pin', () => edit(pinned ? 'unpin' : 'pin', [...line, move]), { class: 'small', 'aria-label': `${pinned ? 'Unpin' : 'Pin'} ${san}` }), ' ',
         button('Drop', () => edit('drop', [...line, move]), { class: 'small', 'aria-label': `Drop ${san}`, disabled: role === 'retired' }),
@@ -94,7 +95,7 @@ export default async function repertoire({ root, params, signal }) {
     const { positions, coverage, depth, gated, gaps: gapCount } = side.summary;
     fill(summary, figures([[percent(coverage), 'coverage'], [positions, 'positions'], [depth.toFixed(1), 'moves deep'], [gapCount, 'gaps'], [gated, 'checked']]));
     fill(gaps, challengeCard(side.challenges), side.gaps.length > 0 && card(gapCount > 0 ? 'Gaps' : 'No gaps, but rarer holes',
-      list(side.gaps.slice(0, SHOWN_GAPS).map((gap) => [[lineLink(gap), h('p', { class: 'fine' }, gap.text)], button('Prepare', () => prepare(gap.moves), { class: 'small' })])),
+      list(side.gaps.slice(0, Math.max(gapCount, LEAST_GAPS)).map((gap) => [[lineLink(gap), h('p', { class: 'fine' }, gap.text)], button('Prepare', () => prepare(gap.moves), { class: 'small' })])),
       h('p', { class: 'fine' }, `Against opponents like yours, rated about ${side.rating}.`)));
     fill(tree, card('Main lines', side.outline.length === 0
       ? h('p', { class: 'muted' }, 'A move joins the book when you have played it twice. Import games or a repertoire, or pin moves on the board.')

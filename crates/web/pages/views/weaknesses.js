@@ -28,7 +28,8 @@ export default async function weaknesses({ root, params, signal }) {
   const kind = select([['habits', 'Habits'], ['once', 'Made once'], ['past', 'Left behind']], null, () => showList());
   const [color, search] = [select(COLOURS, null, () => showList()), h('input', { type: 'search', placeholder: 'Any', oninput: () => showList() })];
   const page = [
-    h('h1', {}, 'Weaknesses'),
+    h('div', { class: 'row spread' }, h('h1', {}, 'Weaknesses'),
+      h('div', { class: 'row' }, button('Previous', () => shift(-1), { class: 'small', key: 'P' }), button('Next', () => shift(1), { class: 'small', key: 'N' }))),
     h('div', { class: 'with-list' },
       h('section', { class: 'card', 'aria-label': 'Costliest first' }, h('div', { class: 'row' }, field('Show', kind), field('Colour', color), field('Opening or theme', search)), picks),
       detail.stage.element),
@@ -39,6 +40,11 @@ export default async function weaknesses({ root, params, signal }) {
     chosen = { position, played };
     await detail.show(chosen);
     remember('weaknesses', chosen);
+  };
+  /** @param {number} step */
+  const shift = (step) => {
+    const items = [...picks.querySelectorAll('button')];
+    items[items.findIndex((item) => item.ariaCurrent === 'true') + step]?.click();
   };
   let drawn = '';
   function showList() {
