@@ -103,9 +103,12 @@ export class Session {
     const asked = this.#asked;
     if (!asked) return;
     const checking = h('p', { class: 'muted loading' }, 'Checking…');
-    const patience = setTimeout(() => this.#feedback.append(checking), 250);
+    const patience = [
+      setTimeout(() => this.#feedback.append(checking), 250),
+      setTimeout(() => fill(checking, 'It is a close call, so the engine is searching deeper…'), 2000),
+    ];
     const state = await this.#step('answer', move).finally(() => {
-      clearTimeout(patience);
+      patience.forEach(clearTimeout);
       checking.remove();
     });
     this.#asked = undefined;
