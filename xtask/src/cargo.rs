@@ -91,5 +91,5 @@ pub fn stockfish() -> anyhow::Result<PathBuf> {
 
 pub fn test_engine() -> anyhow::Result<()> {
     stockfish()?;
-    run("cargo test --workspace --tests -- --ignored stockfish:: clients::")
+    run("cargo test --workspace --tests -- --ignored stockfish:: clients:: nats::")
 }

@@ -17,6 +17,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("search", &["analysis"]),
     ("engine", &["search", "polyglot"]),
     ("uci", &["analysis"]),
+    ("cluster", &["analysis"]),
     ("explorer", &["pgn"]),
     ("prep", &["analysis", "explorer"]),
     ("lichess", &["explorer", "analysis"]),
@@ -26,7 +27,13 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("repertoire", &["analysis", "explorer"]),
     ("review", &[]),
     ("store", &["coach", "repertoire", "review", "pgn"]),
-    ("app", &["store", "search", "uci", "lichess", "chesscom", "polyglot", "prep", "opponent"]),
+    (
+        "app",
+        &[
+            "store", "search", "uci", "lichess", "chesscom", "polyglot", "prep", "opponent",
+            "cluster",
+        ],
+    ),
     ("web", &["app"]),
     ("cli", &["web", "engine"]),
     ("train", &["search", "uci", "opponent"]),
@@ -72,8 +79,19 @@ fn crates_use_only_what_they_may() {
                 "reqwest" => matches!(user, "lichess" | "chesscom"),
                 "rusqlite" => user == "store",
                 "tokio" => {
-                    matches!(user, "uci" | "lichess" | "chesscom" | "app" | "web" | "cli" | "train")
+                    matches!(
+                        user,
+                        "uci"
+                            | "cluster"
+                            | "lichess"
+                            | "chesscom"
+                            | "app"
+                            | "web"
+                            | "cli"
+                            | "train"
+                    )
                 }
+                "async-nats" => user == "cluster",
                 "axum" => user == "web",
                 "clap" | "anyhow" => matches!(user, "cli" | "train"),
                 _ => name.strip_prefix("tabiya-").is_none_or(|used| may_use(user, used)),

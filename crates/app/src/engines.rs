@@ -23,7 +23,7 @@ use crate::{Error, cloud::Cloud};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EngineChoice {
-    /// A UCI program, or `builtin`. By default Stockfish if it is found, and else the built-in engine.
+    /// A UCI program, a command line, or `builtin`. By default Stockfish if it is found, and else the built-in engine.
     pub program: Option<PathBuf>,
     /// Searches at once; by default enough to use every core.
     pub engines: Option<usize>,
@@ -33,6 +33,10 @@ pub struct EngineChoice {
     pub hash_mb: Option<u32>,
     /// Whether to have one engine more than analysis fills, so that a person never waits for a long search.
     pub keeps_one_free: bool,
+    /// The address of a NATS server whose workers search instead. It needs the feature `cluster`.
+    pub queue: Option<String>,
+    /// Part of the identity of their engine, if they have several.
+    pub queue_engine: Option<String>,
 }
 
 impl EngineChoice {
@@ -46,6 +50,28 @@ impl EngineChoice {
 enum Backend {
     Builtin(BuiltinEngine),
     Uci(UciPool),
+    Queue(Box<dyn Engine>),
+}
+
+#[cfg(feature = "cluster")]
+async fn workers(url: &str, wanted: Option<&str>) -> Result<Box<dyn Engine>, EngineError> {
+    use tabiya_cluster::{Error, Queue, Settings};
+    let engine = async { Queue::connect(Settings::from_env(url)).await?.engine(wanted).await };
+    let advise = |error: Error| match error {
+        Error::NoWorkers { .. } => {
+            format!("{error}; start one with tabiya worker and the same --queue").into()
+        }
+        Error::WhichEngine(_) => {
+            format!("{error}; choose with --queue-engine and a part of one of those").into()
+        }
+        error => error.into(),
+    };
+    Ok(Box::new(engine.await.map_err(|error| EngineError::Other(advise(error)))?))
+}
+
+#[cfg(not(feature = "cluster"))]
+async fn workers(_: &str, _: Option<&str>) -> Result<Box<dyn Engine>, EngineError> {
+    Err(EngineError::Other("this build has no queue; build it with the feature cluster".into()))
 }
 
 /// The chosen engine behind the search cache.
@@ -72,8 +98,11 @@ impl Engines {
             .or_else(find_stockfish)
             .filter(|path| path != Path::new("builtin"))
         {
+            _ if let Some(url) = &choice.queue => {
+                Backend::Queue(workers(url, choice.queue_engine.as_deref()).await?)
+            }
             Some(program) => {
-                let mut config = UciConfig::new(program);
+                let mut config = UciConfig::from_command(program);
                 (config.engines, config.threads, config.hash_mb) =
                     (count, options.threads, options.hash_mb);
                 Backend::Uci(UciPool::start(config).await?)
@@ -119,6 +148,7 @@ impl Engines {
         match &self.backend {
             Backend::Builtin(engine) => engine,
             Backend::Uci(pool) => pool,
+            Backend::Queue(workers) => &**workers,
         }
     }
 }
@@ -130,7 +160,11 @@ impl Engine for Engines {
     }
 
     fn concurrency(&self) -> usize {
-        self.concurrency
+        if let Backend::Queue(workers) = &self.backend {
+            workers.concurrency()
+        } else {
+            self.concurrency
+        }
     }
 
     /// A cache that fails costs time and nothing else, so its errors count as misses.

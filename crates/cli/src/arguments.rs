@@ -85,6 +85,9 @@ pub enum Command {
     /// Work with Polyglot opening books
     #[command(subcommand)]
     Book(BookCommand),
+    /// Search for other machines: tabiya worker --queue nats://HOST:4222
+    #[cfg(feature = "cluster")]
+    Worker(EngineArguments),
     /// Play as a UCI or XBoard engine, for a GUI
     Engine {
         /// Print the node count and speed of a fixed set of searches instead
@@ -249,7 +252,7 @@ impl Selection {
 #[derive(Args)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArguments {
-    /// A UCI engine [default: Stockfish if it is found, else builtin]
+    /// A UCI engine, or a command such as "ssh host stockfish" [default: Stockfish if it is found, else builtin]
     #[arg(long, value_name = "PATH|builtin")]
     engine: Option<PathBuf>,
     /// Searches at once [default: one per core]
@@ -261,6 +264,12 @@ pub struct EngineArguments {
     /// Hash for each search [default: 16]
     #[arg(long, value_parser = value_parser!(u32).range(1..=65_536), value_name = "MIB")]
     hash: Option<u32>,
+    /// Send the searches to the workers of this NATS server instead; for a worker, the server to work for
+    #[arg(long, value_name = "URL")]
+    queue: Option<String>,
+    /// Part of the name of the workers' engine, if they have several
+    #[arg(long, value_name = "TEXT")]
+    queue_engine: Option<String>,
 }
 
 impl EngineArguments {
@@ -268,6 +277,7 @@ impl EngineArguments {
         let mut choice = EngineChoice::default();
         (choice.program, choice.engines) = (self.engine.clone(), self.engines.map(usize::from));
         (choice.threads, choice.hash_mb) = (self.threads, self.hash);
+        (choice.queue, choice.queue_engine) = (self.queue.clone(), self.queue_engine.clone());
         choice
     }
 }

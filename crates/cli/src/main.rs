@@ -22,6 +22,8 @@ mod sync;
 mod tactics;
 mod today;
 mod values;
+#[cfg(feature = "cluster")]
+mod worker;
 
 use std::{io, process::ExitCode};
 
@@ -58,6 +60,8 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<ExitCode> {
         Command::Tactics(arguments) => return tactics::run(&context, &arguments),
         Command::Prep(arguments) => return prep::run(&context, &arguments),
         Command::Sync(arguments) => return sync::run(&context, &arguments),
+        #[cfg(feature = "cluster")]
+        Command::Worker(arguments) => return worker::run(&context, &arguments),
         Command::Explore(command) => explore::run(&context, &command)?,
         Command::Pgn(PgnCommand::Check { file }) => return games::check(&context, &file),
         Command::Import(arguments) => games::import(&context, &arguments)?,

@@ -27,6 +27,25 @@ pub struct UciConfig {
 }
 
 impl UciConfig {
+    /// The defaults for an executable, or else for a command line such as `ssh host stockfish`.
+    ///
+    /// Its words are split and unquoted as a shell would, but no shell runs it.
+    pub fn from_command(command: impl Into<PathBuf>) -> Self {
+        let command = command.into();
+        let words = command
+            .to_str()
+            .filter(|_| !command.is_file())
+            .and_then(shlex::split)
+            .unwrap_or_default();
+        // A mistyped path with spaces is reported whole.
+        match words.split_first().filter(|(program, _)| which::which(program).is_ok()) {
+            Some((program, rest)) => {
+                Self { arguments: rest.iter().map(OsString::from).collect(), ..Self::new(program) }
+            }
+            None => Self::new(command),
+        }
+    }
+
     /// The defaults for one executable.
     pub fn new(program: impl Into<PathBuf>) -> Self {
         Self {

@@ -1,8 +1,11 @@
 //! The measurements of `docs/benchmarks.md`, but for the matches.
 
+mod cluster;
 mod coach;
 mod engine;
 mod motifs;
+#[path = "../../../fixtures/nats.rs"]
+mod nats;
 mod opponent;
 mod prep;
 mod web;
@@ -52,6 +55,8 @@ enum Part {
     Opponent,
     /// The web app's response times while analysis runs
     Web,
+    /// Many workers on one queue
+    Cluster,
 }
 
 /// Where the benchmarks find things.
@@ -92,6 +97,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             Part::Repertoire => coach::repertoire(&places),
             Part::Opponent => opponent::run(&places),
             Part::Web => web::run(&places),
+            Part::Cluster => cluster::run(),
             Part::Motifs => motifs::run(&places.shared, arguments.tuning, false),
             Part::MotifsSearched => motifs::run(&places.shared, arguments.tuning, true),
         }?;

@@ -161,3 +161,15 @@ fn misuse_is_refused_before_any_work() {
         assert!(scratch.run(&format!("coach games.pgn {flags}"), 1).1.contains(mention), "{flags}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_engine_can_be_a_command_line() {
+    let scratch = Scratch::new().with("a.pgn", game("me", "you", "", "1. f3 e5 2. g4 Qh4#"));
+    let program = env!("CARGO_BIN_EXE_tabiya").replace(' ', "~");
+    let report = scratch.json(&format!(
+        "coach a.pgn --player me --all --nodes 1k,2k --engine env~'A=b~c'~'{program}'~engine"
+    ));
+    assert_eq!(report["one_offs"][0]["played"], "g2g4");
+    assert!(scratch.run("coach --engine no~such/fish", 1).1.contains("no such/fish"));
+}

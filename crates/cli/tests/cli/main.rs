@@ -7,6 +7,8 @@ mod drill;
 mod import;
 #[cfg(target_os = "linux")]
 mod interruption;
+#[cfg(feature = "cluster")]
+mod nats;
 mod prep;
 mod repertoire;
 #[path = "../../../../fixtures/server.rs"]

@@ -1,0 +1,205 @@
+//! The workers of one engine, as an [`Engine`].
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use futures_util::StreamExt;
+use tabiya_analysis::{
+    Engine, EngineError, EngineIdentity, Evaluation, SearchRequest, async_trait,
+};
+use tokio::{
+    task::JoinHandle,
+    time::{Instant, sleep, timeout},
+};
+
+use crate::{
+    Error, Queue,
+    protocol::{
+        Outcome, Presence, ROLL_CALL, cancel_subject, encode, job_subject, lane, result_subject,
+    },
+};
+
+/// A roll call ends once no worker has answered for so long.
+const QUIET: Duration = Duration::from_millis(500);
+/// Between two roll calls, and between two looks for a result that a lost connection has kept from us.
+const POLL: Duration = Duration::from_secs(2);
+
+/// Searches go to the workers in order of arrival, whatever their priority.
+pub struct ClusterEngine {
+    queue: Queue,
+    identity: EngineIdentity,
+    lane: String,
+    /// As of the latest roll call.
+    slots: Arc<AtomicUsize>,
+    counting: JoinHandle<()>,
+}
+
+impl Queue {
+    /// The workers' engine. If they have several, `wanted` must be part of just one's identity, in any case.
+    pub async fn engine(&self, wanted: Option<&str>) -> Result<ClusterEngine, Error> {
+        let mut present = Vec::from_iter(self.roll_call().await?);
+        present.retain(|(engine, _)| {
+            engine.to_string().to_lowercase().contains(&wanted.unwrap_or_default().to_lowercase())
+        });
+        let (identity, slots) = match &present[..] {
+            [only] => only.clone(),
+            [] => return Err(Error::NoWorkers { wanted: wanted.map(String::from) }),
+            several => {
+                let names = std::collections::BTreeSet::from_iter(
+                    several.iter().map(|(engine, _)| engine.to_string()),
+                );
+                return Err(Error::WhichEngine(names.into_iter().collect()));
+            }
+        };
+        let slots = Arc::new(AtomicUsize::new(slots));
+        let (queue, engine, count) = (self.clone(), identity.clone(), Arc::clone(&slots));
+        let counting = tokio::spawn(async move {
+            loop {
+                sleep(POLL).await;
+                count.store(
+                    queue
+                        .roll_call()
+                        .await
+                        .ok()
+                        .and_then(|present| present.get(&engine).copied())
+                        .unwrap_or(0),
+                    Relaxed,
+                );
+            }
+        });
+        Ok(ClusterEngine { queue: self.clone(), lane: lane(&identity), identity, slots, counting })
+    }
+
+    async fn roll_call(&self) -> Result<HashMap<EngineIdentity, usize>, Error> {
+        let (inbox, mut present) = (self.client.new_inbox(), HashMap::new());
+        let mut answers =
+            self.client.subscribe(inbox.clone()).await.map_err(|error| self.failure(error))?;
+        self.client
+            .publish_with_reply(ROLL_CALL, inbox, Vec::new().into())
+            .await
+            .map_err(|error| self.failure(error))?;
+        while let Ok(Some(answer)) = timeout(QUIET, answers.next()).await {
+            if let Ok(Presence { engine, slots }) = serde_json::from_slice(&answer.payload) {
+                *present.entry(engine).or_default() += usize::from(slots);
+            }
+        }
+        Ok(present)
+    }
+}
+
+impl Drop for ClusterEngine {
+    fn drop(&mut self) {
+        self.counting.abort();
+    }
+}
+
+/// Withdraws a job that is dropped before its result has come.
+struct Pending<'q> {
+    queue: &'q Queue,
+    id: &'q str,
+    sequence: u64,
+}
+
+impl Drop for Pending<'_> {
+    fn drop(&mut self) {
+        let (queue, subject, sequence) =
+            (self.queue.clone(), cancel_subject(self.id), self.sequence);
+        // If this fails, a worker makes one search for nothing.
+        tokio::runtime::Handle::try_current().into_iter().next().map(|runtime| {
+            runtime.spawn(async move {
+                tokio::join!(
+                    queue.client.publish(subject, Vec::new().into()),
+                    queue.jobs.delete_message(sequence)
+                )
+            })
+        });
+    }
+}
+
+impl ClusterEngine {
+    async fn submit(&self, request: &SearchRequest) -> Result<Vec<u8>, Error> {
+        let (queue, inbox) = (&self.queue, self.queue.client.new_inbox());
+        let id = inbox.rsplit('.').next().unwrap_or_default();
+        let mut results = queue
+            .client
+            .subscribe(result_subject(id))
+            .await
+            .map_err(|error| queue.failure(error))?;
+        let pending = Pending {
+            queue,
+            id,
+            sequence: queue.store(job_subject(&self.lane, id), encode(request)).await,
+        };
+        let missed = async {
+            loop {
+                sleep(POLL).await;
+                if let Ok(stored) =
+                    queue.results.get_last_raw_message_by_subject(&result_subject(id)).await
+                {
+                    return stored.payload;
+                }
+            }
+        };
+        // The first result counts. Nobody is listening for a second.
+        let result = tokio::select! {
+            Some(heard) = results.next() => heard.payload,
+            stored = missed => stored,
+        };
+        std::mem::forget(pending);
+        Ok(result.into())
+    }
+
+    /// Ends once no worker has answered for too long.
+    async fn desertion(&self) {
+        let mut seen = Instant::now();
+        while seen.elapsed() < self.queue.settings.patience {
+            sleep(QUIET).await;
+            if self.slots.load(Relaxed) > 0 {
+                seen = Instant::now();
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl Engine for ClusterEngine {
+    fn identity(&self) -> &EngineIdentity {
+        &self.identity
+    }
+
+    /// A quarter more than the workers have slots, so that none waits for its next job.
+    fn concurrency(&self) -> usize {
+        (self.slots.load(Relaxed) * 5).div_ceil(4).max(1)
+    }
+
+    async fn search(&self, request: &SearchRequest) -> Result<Vec<Evaluation>, EngineError> {
+        let candidates = request.candidates()?;
+        let result = tokio::select! {
+            result = self.submit(request) => result,
+            () = self.desertion() => Err(Error::NoWorkers { wanted: Some(self.identity.name.clone()) }),
+        };
+        let outcome =
+            serde_json::from_slice(&result.map_err(|error| EngineError::Other(error.into()))?);
+        // A worker is somebody else's machine.
+        let answers = |line: &Evaluation| {
+            let mut board = request.position.board().clone();
+            line.first_move().is_some_and(|mv| candidates.contains(&mv))
+                && line.line.iter().all(|&mv| board.play(mv).is_ok())
+        };
+        match outcome {
+            Ok(Outcome::Lines(lines)) if !lines.is_empty() && lines.iter().all(answers) => {
+                Ok(lines)
+            }
+            Ok(Outcome::GivenUp { attempts, cause }) => {
+                Err(EngineError::Other(Error::GivenUp { attempts, cause }.into()))
+            }
+            _ => Err(EngineError::Protocol("a worker's result is no answer to its search".into())),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Serving searches from a local engine.
+
+use std::{convert::Infallible, time::Duration};
+
+use async_nats::jetstream::{
+    AckKind, Message,
+    consumer::{PullConsumer, pull},
+};
+use futures_util::{StreamExt, future::join_all};
+use tabiya_analysis::{Engine, SearchRequest};
+use tokio::time::sleep;
+
+use crate::{
+    Error, Queue,
+    protocol::{
+        Outcome, Presence, ROLL_CALL, cancel_subject, encode, job_subject, lane, result_subject,
+    },
+    queue::RETRY_PAUSE,
+};
+
+/// A request for a job is renewed this often, as a restarted server has forgotten it.
+const PULL: Duration = Duration::from_secs(2);
+const MAX_SLOTS: i64 = 100_000;
+
+/// What a worker has done.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Report {
+    /// It has joined the queue.
+    Ready,
+    /// It has delivered a result.
+    Searched,
+    /// A search failed, and will be tried again.
+    Failed(String),
+    /// A search failed for the last time. Whoever asked for it is told.
+    GivenUp(String),
+}
+
+impl Queue {
+    /// Serves the searches that are meant for this engine, as many at once as it can run.
+    ///
+    /// It outlasts restarts of the server, and ends only if it cannot begin. Drop the future to stop it.
+    pub async fn serve(
+        &self,
+        engine: &dyn Engine,
+        report: impl Fn(Report),
+    ) -> Result<Infallible, Error> {
+        let lane = lane(engine.identity());
+        let config = pull::Config {
+            durable_name: Some(lane.clone()),
+            filter_subject: job_subject(&lane, "*"),
+            ack_wait: self.settings.lease,
+            max_ack_pending: MAX_SLOTS,
+            max_waiting: MAX_SLOTS,
+            ..pull::Config::default()
+        };
+        let consumer = self
+            .jobs
+            .get_or_create_consumer(&lane, config)
+            .await
+            .map_err(|error| self.failure(error))?;
+        let mut calls =
+            self.client.subscribe(ROLL_CALL).await.map_err(|error| self.failure(error))?;
+        self.client.flush().await.map_err(|error| self.failure(error))?;
+        report(Report::Ready);
+        let presence = encode(&Presence {
+            engine: engine.identity().clone(),
+            slots: engine.concurrency().try_into().unwrap_or(u16::MAX),
+        });
+        let answer_calls = async {
+            while let Some(call) = calls.next().await {
+                if let Some(caller) = call.reply {
+                    let _ = self.client.publish(caller, presence.clone().into()).await;
+                }
+            }
+        };
+        tokio::select! {
+            _ = join_all((0..engine.concurrency()).map(|_| self.fill_slot(&consumer, engine, &report))) => {}
+            () = answer_calls => {}
+        }
+        Err(self.failure("the connection is closed"))
+    }
+
+    async fn fill_slot(
+        &self,
+        consumer: &PullConsumer,
+        engine: &dyn Engine,
+        report: &impl Fn(Report),
+    ) {
+        loop {
+            let pull = async {
+                consumer
+                    .batch()
+                    .max_messages(1)
+                    .expires(PULL)
+                    .messages()
+                    .await
+                    .ok()?
+                    .next()
+                    .await?
+                    .ok()
+            };
+            let Some(job) = pull.await else {
+                sleep(RETRY_PAUSE / 10).await;
+                continue;
+            };
+            let id = job.subject.rsplit('.').next().unwrap_or_default();
+            let holding = async {
+                loop {
+                    sleep(consumer.cached_info().config.ack_wait / 4).await;
+                    let _ = job.ack_with(AckKind::Progress).await;
+                }
+            };
+            let cancelled =
+                async { self.client.subscribe(cancel_subject(id)).await.ok()?.next().await };
+            let verdict = tokio::select! {
+                verdict = self.work_on(&job, id, engine, report) => verdict,
+                Some(_) = cancelled => AckKind::Ack,
+                never = holding => never,
+            };
+            // If this is lost, the job is done twice and counts once.
+            let _ = job.ack_with(verdict).await;
+        }
+    }
+
+    /// The job is acknowledged only once its outcome is stored.
+    async fn work_on(
+        &self,
+        job: &Message,
+        id: &str,
+        engine: &dyn Engine,
+        report: &impl Fn(Report),
+    ) -> AckKind {
+        let (attempt, attempts) =
+            (job.info().map_or(1, |info| info.delivered), self.settings.attempts);
+        let searched = match serde_json::from_slice::<SearchRequest>(&job.payload) {
+            _ if attempt > attempts.into() => Err("each worker that took it was lost".to_owned()),
+            Ok(request) => engine.search(&request).await.map_err(|error| error.to_string()),
+            Err(error) => Err(format!("the job cannot be read: {error}")),
+        };
+        let (outcome, done) = match searched {
+            Ok(lines) => (Outcome::Lines(lines), Report::Searched),
+            Err(cause) if attempt < attempts.into() => {
+                report(Report::Failed(cause));
+                return AckKind::Nak(Some(RETRY_PAUSE));
+            }
+            Err(cause) => {
+                (Outcome::GivenUp { attempts, cause: cause.clone() }, Report::GivenUp(cause))
+            }
+        };
+        self.store(result_subject(id), encode(&outcome)).await;
+        report(done);
+        AckKind::Ack
+    }
+}
