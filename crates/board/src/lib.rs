@@ -29,6 +29,7 @@ mod openapi;
 mod opening;
 mod perft;
 mod phase;
+mod plain_san;
 mod position;
 mod san;
 mod typed;

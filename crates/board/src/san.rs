@@ -36,7 +36,16 @@ impl Board {
         found.map(|inner| self.export(inner)).map_err(|kind| kind.of(text))
     }
 
-    fn find(&self, mut text: &[u8]) -> Result<cozy::Move, MoveErrorKind> {
+    /// Plays a move in ASCII SAN, if it is legal. This is quicker than reading it and then playing it.
+    #[inline]
+    pub fn try_play_san(&mut self, text: &[u8]) -> Option<Move> {
+        let inner = self.find_plain(text).or_else(|| self.find(text).ok())?;
+        let mv = self.export(inner);
+        self.play_inner(inner);
+        Some(mv)
+    }
+
+    pub(crate) fn find(&self, mut text: &[u8]) -> Result<cozy::Move, MoveErrorKind> {
         while let [rest @ .., b'+' | b'#' | b'!' | b'?'] = text {
             text = rest;
         }

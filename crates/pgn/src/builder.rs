@@ -1,23 +1,37 @@
 //! Growing one game's tree, move by legal move.
 
-use tabiya_board::Board;
+use tabiya_board::{Board, MoveError};
 
 use crate::{ErrorKind, Line, Ply, Tags, comment};
 
 const MAX_LINE_PLIES: usize = 20_000;
 const MAX_PLIES: usize = 500_000;
+const USUAL_PLIES: usize = 128;
 const MAX_DEPTH: usize = 200;
 
 /// A line that is still open.
 struct Branch {
     line: Line,
     board: Board,
-    before_last_move: Board,
+    /// The board after some first plies. Few moves have a variation, so it catches up only for those.
+    earlier: (usize, Board),
 }
 
 impl Branch {
     fn new(board: Board) -> Self {
-        Self { line: Line::default(), before_last_move: board.clone(), board }
+        Self { line: Line::default(), earlier: (0, board.clone()), board }
+    }
+
+    fn before_last_move(&mut self) -> Result<Board, MoveError> {
+        let (done, board) = &mut self.earlier;
+        for ply in &self.line.plies[*done..self.line.plies.len().saturating_sub(1)] {
+            match ply.mv {
+                Some(mv) => board.play(mv)?,
+                None => board.pass()?,
+            }
+            *done += 1;
+        }
+        Ok(board.clone())
     }
 }
 
@@ -48,7 +62,9 @@ impl Tree {
             (None, false) => Board::default(),
             (None, true) => Board::from_chess960_fen(&Board::default().to_string())?,
         };
-        Ok(Self { current: Branch::new(start.clone()), start, parents: Vec::new(), plies: 0 })
+        let mut current = Branch::new(start.clone());
+        current.line.plies.reserve(USUAL_PLIES);
+        Ok(Self { current, start, parents: Vec::new(), plies: 0 })
     }
 
     /// Plays a move in SAN; `None` is a null move.
@@ -58,7 +74,6 @@ impl Tree {
         if branch.line.plies.len() == MAX_LINE_PLIES || self.plies > MAX_PLIES {
             return Err(ErrorKind::TooLarge("20,000 plies in a line and 500,000 in all"));
         }
-        branch.before_last_move.clone_from(&branch.board);
         let mv = san.map(|san| branch.board.parse_san(san)).transpose()?;
         match mv {
             Some(mv) => branch.board.play(mv)?,
@@ -66,6 +81,24 @@ impl Tree {
         }
         branch.line.plies.push(Ply { mv, ..Ply::default() });
         Ok(())
+    }
+
+    /// Plays a move if it is legal and within the limits, and says whether it did.
+    #[inline]
+    pub(crate) fn play_plain(&mut self, san: &[u8]) -> bool {
+        let branch = &mut self.current;
+        if branch.line.plies.len() == MAX_LINE_PLIES || self.plies >= MAX_PLIES {
+            return false;
+        }
+        let Some(mv) = branch.board.try_play_san(san) else { return false };
+        branch.line.plies.push(mv.into());
+        self.plies += 1;
+        true
+    }
+
+    /// Says whether there is a move for it to belong to.
+    pub(crate) fn set_clock(&mut self, clock: std::time::Duration) -> bool {
+        self.current.line.plies.last_mut().map(|ply| ply.clock = Some(clock)).is_some()
     }
 
     pub(crate) fn nag(&mut self, nag: u8) {
@@ -86,7 +119,7 @@ impl Tree {
         if self.parents.len() == MAX_DEPTH {
             return Err(ErrorKind::TooLarge("200 variations inside one another"));
         }
-        let branch = Branch::new(self.current.before_last_move.clone());
+        let branch = Branch::new(self.current.before_last_move()?);
         self.parents.push(std::mem::replace(&mut self.current, branch));
         Ok(())
     }

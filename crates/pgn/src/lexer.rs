@@ -7,6 +7,7 @@ use crate::{ErrorKind, encoding::decode};
 const CHUNK: usize = 64 * 1024;
 const MAX_COMMENT: usize = 1024 * 1024;
 const MAX_TAG: usize = 64 * 1024;
+const PLAIN_WINDOW: usize = 4 * 1024;
 const MAX_WORD: usize = 256;
 
 pub(crate) enum Token {
@@ -97,6 +98,13 @@ impl<'a> Lexer<'a> {
             }
             Some(_) => self.word(),
         }
+    }
+
+    /// Lets `read` take what it can of the bytes at hand. It returns how many that was, and the line breaks among them.
+    pub(crate) fn take_plain(&mut self, read: impl FnOnce(&[u8]) -> (usize, u64)) {
+        let (length, breaks) = read(self.ahead(PLAIN_WINDOW));
+        self.advance(length);
+        self.line += breaks;
     }
 
     /// Drops the rest of the line, however long.

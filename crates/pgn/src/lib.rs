@@ -8,6 +8,7 @@ mod error;
 mod game;
 mod lexer;
 mod parallel;
+mod plain;
 mod reader;
 mod tags;
 mod word;

@@ -10,6 +10,7 @@ use crate::{
     comment,
     encoding::{decode, from_utf16_if_needed},
     lexer::{Lexer, Token},
+    plain,
     word::{Word, classify, is_first_move_number},
 };
 
@@ -23,6 +24,8 @@ pub struct Reader<'a> {
     held: Option<Token>,
     games: u64,
     main_lines_only: bool,
+    /// False only in the test that holds the short way to the long one.
+    hurries: bool,
 }
 
 /// The game being read.
@@ -93,6 +96,7 @@ impl<'a> Reader<'a> {
             held: None,
             games: 0,
             main_lines_only: false,
+            hurries: true,
         }
     }
 
@@ -171,6 +175,24 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Hurries through whatever follows in its commonest form.
+    fn take_plain(&mut self, draft: &mut Draft) {
+        if draft.ended || draft.fault.is_some() || draft.depth > 0 || !self.hurries {
+            return;
+        }
+        match &mut draft.tree {
+            Some(tree) => self.lexer.take_plain(|text| {
+                let (length, breaks, plies) = plain::moves(text, tree);
+                draft.main_plies += plies;
+                (length, breaks)
+            }),
+            None if draft.tags.iter().len() > 0 && !draft.in_movetext => {
+                self.lexer.take_plain(|text| plain::tags(text, &mut draft.tags, MAX_TAGS));
+            }
+            None => {}
+        }
+    }
+
     fn word(&mut self, draft: &mut Draft, skipping: bool) {
         let line = self.lexer.token_line;
         let text = decode(self.lexer.text());
@@ -231,6 +253,7 @@ impl Iterator for Reader<'_> {
                 break;
             }
             self.take(token, &mut draft);
+            self.take_plain(&mut draft);
             if self.lexer.offset - start > MAX_GAME_BYTES {
                 draft.fail(self.lexer.token_line, ErrorKind::TooLarge("64 MiB"));
             } else if !draft.has_begun() && draft.introduction.is_empty() {
@@ -241,5 +264,36 @@ impl Iterator for Reader<'_> {
             self.games += 1;
             draft.finish(self.games)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_way_reads_damaged_text_as_the_long_way_does() {
+        let sample = include_str!("../../../fixtures/games.pgn").as_bytes();
+        let clocked = "[A \"b\"]\r\n[a \"é\"]\n\n1.e4 { [%clk 0:05:00] } 1... d5 { [%clk 1:02:03] }\r\n2. exd5 c6 3. dxc6 Qxd2+ 4. Nxd2 e6 5. cxb7 Bd6 6. bxa8=Q Ne7 7. Ngf3 O-O 1-0\n\n";
+        let pieces: Vec<_> =
+            " ,\n,\r,\n\n,\n%,1.,.,0,\",\\,[,],{,},(,),;,+,#,!,-,N,O,e4,x,*,$1,é,\t"
+                .split(',')
+                .collect();
+        let mut rng = fastrand::Rng::with_seed(8);
+        for _ in 0..3_000 {
+            let mut text =
+                [clocked.as_bytes(), &sample[..rng.usize(..900)], clocked.as_bytes()].concat();
+            for _ in 0..rng.usize(..4) {
+                let at = rng.usize(..text.len() - 2);
+                text.splice(at..at + rng.usize(..3), pieces[rng.usize(..pieces.len())].bytes());
+            }
+            let [short, long] = [true, false].map(|hurries| {
+                Vec::from_iter(
+                    Reader { hurries, ..Reader::new(&text[..]) }
+                        .map(|game| game.map_err(|error| error.to_string())),
+                )
+            });
+            assert!(short == long, "{}", String::from_utf8_lossy(&text));
+        }
     }
 }

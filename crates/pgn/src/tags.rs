@@ -5,8 +5,34 @@ use serde::{Deserialize, Serialize};
 use tabiya_board::Color;
 
 /// Tag pairs in their written order. Names match without regard to case.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tags(Vec<(String, String)>);
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<(String, String)>", into = "Vec<(String, String)>")]
+pub struct Tags {
+    /// All names and values end to end: a string for each would take most of the time to read a header.
+    text: String,
+    /// Where each name begins, where its value does, and where that ends.
+    bounds: Vec<[usize; 3]>,
+}
+
+impl std::fmt::Debug for Tags {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}
+
+impl From<Vec<(String, String)>> for Tags {
+    fn from(pairs: Vec<(String, String)>) -> Self {
+        let mut tags = Self::default();
+        pairs.iter().for_each(|(name, value)| tags.push(name, value));
+        tags
+    }
+}
+
+impl From<Tags> for Vec<(String, String)> {
+    fn from(tags: Tags) -> Self {
+        tags.iter().map(|(name, value)| (name.into(), value.into())).collect()
+    }
+}
 
 /// How a finished game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,7 +117,15 @@ impl Speed {
 impl Tags {
     /// A tag's value.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        let [_, start, end] = self.bounds[self.place(name)?];
+        Some(&self.text[start..end])
+    }
+
+    fn place(&self, name: &str) -> Option<usize> {
+        let text = self.text.as_bytes();
+        self.bounds.iter().position(|&[start, end, _]| {
+            end - start == name.len() && text[start..end].eq_ignore_ascii_case(name.as_bytes())
+        })
     }
 
     /// A tag's value, unless it is empty or stands for "unknown".
@@ -101,15 +135,34 @@ impl Tags {
 
     /// Replaces a tag's value, or adds the tag at the end.
     pub fn set(&mut self, name: impl AsRef<str> + Into<String>, value: impl Into<String>) {
-        match self.0.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name.as_ref())) {
-            Some((_, old)) => *old = value.into(),
-            None => self.0.push((name.into(), value.into())),
+        self.put(name.as_ref(), &value.into());
+    }
+
+    pub(crate) fn put(&mut self, name: &str, value: &str) {
+        let Some(place) = self.place(name) else { return self.push(name, value) };
+        let [_, start, end] = self.bounds[place];
+        self.text.replace_range(start..end, value);
+        for bound in self.bounds[place..].iter_mut().flatten().skip(2) {
+            *bound = *bound - (end - start) + value.len();
         }
+    }
+
+    fn push(&mut self, name: &str, value: &str) {
+        if self.bounds.is_empty() {
+            // Enough for a usual header.
+            (self.text, self.bounds) = (String::with_capacity(400), Vec::with_capacity(20));
+        }
+        let start = self.text.len();
+        self.text.push_str(name);
+        self.text.push_str(value);
+        self.bounds.push([start, start + name.len(), self.text.len()]);
     }
 
     /// Names and values, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.bounds
+            .iter()
+            .map(|&[start, middle, end]| (&self.text[start..middle], &self.text[middle..end]))
     }
 
     /// A player's name.

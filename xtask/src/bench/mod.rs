@@ -7,6 +7,7 @@ mod motifs;
 #[path = "../../../fixtures/nats.rs"]
 mod nats;
 mod opponent;
+mod peers;
 mod prep;
 mod web;
 
@@ -55,6 +56,10 @@ enum Part {
     Opponent,
     /// The web app's response times while analysis runs
     Web,
+    /// Perft and PGN reading beside the Rust peers
+    Peers,
+    /// Book building beside PolyGlot
+    Book,
     /// Many workers on one queue
     Cluster,
 }
@@ -71,15 +76,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         "{} has no test data; see --shared",
         arguments.shared.display()
     );
-    // These need no binaries.
-    if let [part @ (Part::Motifs | Part::MotifsSearched)] = arguments.parts[..] {
-        return motifs::run(
-            &arguments.shared,
-            arguments.tuning,
-            matches!(part, Part::MotifsSearched),
-        );
-    }
-    let places = Places { shared: arguments.shared.clone(), binaries: crate::cargo::build()? };
+    let needs_no_binary = |part: &Part| {
+        matches!(
+            part,
+            Part::Motifs | Part::MotifsSearched | Part::Opponent | Part::Peers | Part::Cluster
+        )
+    };
+    let builds = arguments.parts.is_empty() || !arguments.parts.iter().all(needs_no_binary);
+    let binaries = builds.then(crate::cargo::build).transpose()?.unwrap_or_default();
+    let places = Places { shared: arguments.shared.clone(), binaries };
     let all = <Part as clap::ValueEnum>::value_variants();
     for part in if arguments.parts.is_empty() { all } else { &arguments.parts } {
         match part {
@@ -98,6 +103,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             Part::Opponent => opponent::run(&places),
             Part::Web => web::run(&places),
             Part::Cluster => cluster::run(),
+            Part::Peers => peers::libraries(&places),
+            Part::Book => peers::book(&places),
             Part::Motifs => motifs::run(&places.shared, arguments.tuning, false),
             Part::MotifsSearched => motifs::run(&places.shared, arguments.tuning, true),
         }?;

@@ -1,0 +1,110 @@
+//! The short way through text as programs export it.
+//!
+//! Each function takes whole tokens for as long as they are of the commonest form, and never reports
+//! a fault. Whatever it stops at, it leaves to the lexer, with the space before it.
+
+use std::time::Duration;
+
+use crate::{Tags, builder::Tree};
+
+/// The length of the one line break that `text` starts with.
+fn break_length(text: &[u8]) -> usize {
+    match text {
+        [b'\n', ..] => 1,
+        [b'\r', b'\n', ..] => 2,
+        _ => 0,
+    }
+}
+
+/// Takes tags that each have the next line to themselves, up to `most` in all. Returns the bytes and line breaks.
+pub(crate) fn tags(text: &[u8], tags: &mut Tags, most: usize) -> (usize, u64) {
+    let (mut taken, mut lines) = (0, 0);
+    while let gap @ 1.. = break_length(&text[taken..])
+        && tags.iter().len() < most
+        && let Some((name, value, length)) = tag(&text[taken + gap..])
+    {
+        tags.put(name, value);
+        (taken, lines) = (taken + gap + length, lines + 1);
+    }
+    (taken, lines)
+}
+
+fn tag(text: &[u8]) -> Option<(&str, &str, usize)> {
+    let name_end =
+        1 + text.strip_prefix(b"[")?.iter().position(|byte| !byte.is_ascii_alphabetic())?;
+    let rest = text[name_end..].strip_prefix(b" \"").filter(|_| name_end > 1)?;
+    let value_end = name_end
+        + 2
+        + rest.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
+    let whole = str::from_utf8(&text[..value_end])
+        .ok()
+        .filter(|_| text[value_end..].starts_with(b"\"]"))?;
+    let name = &whole[1..name_end];
+    // A fault in one of these is reported with its line.
+    let sets_up = name.eq_ignore_ascii_case("FEN") || name.eq_ignore_ascii_case("Variant");
+    (!sets_up).then(|| (name, &whole[name_end + 2..], value_end + 2))
+}
+
+/// Takes numbered legal moves in SAN, and their clocks. Returns the bytes, the line breaks and the plies.
+pub(crate) fn moves(text: &[u8], tree: &mut Tree) -> (usize, u64, usize) {
+    let (mut taken, mut lines, mut plies) = (0, 0, 0);
+    loop {
+        let space = usize::from(text.get(taken) == Some(&b' '));
+        let line_break = break_length(&text[taken + space..]);
+        let rest = &text[taken + space + line_break..];
+        let length = match rest.first() {
+            Some(b'1'..=b'9') => move_number(rest),
+            Some(b'{') => {
+                clock(rest).and_then(|(clock, length)| tree.set_clock(clock).then_some(length))
+            }
+            Some(_) => san(rest)
+                .filter(|&(san, _)| tree.play_plain(san))
+                .map(|(_, length)| length)
+                .inspect(|_| plies += 1),
+            None => None,
+        };
+        let Some(length) = length else { return (taken, lines, plies) };
+        (taken, lines) = (taken + space + line_break + length, lines + u64::from(line_break > 0));
+    }
+}
+
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\n' | b'\r')
+}
+
+/// `12.` or `12...`, if a space or a move follows.
+fn move_number(text: &[u8]) -> Option<usize> {
+    let digits = text.iter().take(6).position(|byte| !byte.is_ascii_digit())?;
+    let length = digits
+        + text[digits..].iter().take(4).position(|&byte| byte != b'.').filter(|&dots| dots > 0)?;
+    (is_space(&text[length]) || san(&text[length..]).is_some()).then_some(length)
+}
+
+/// A word that looks like SAN, without its check mark; and its whole length.
+#[inline]
+fn san(text: &[u8]) -> Option<(&[u8], usize)> {
+    const ONES: u64 = u64::MAX / 255;
+    // The first of eight bytes that is a space or less, without a branch for each.
+    let head = u64::from_le_bytes(*text.first_chunk()?);
+    let length =
+        (head.wrapping_sub(0x21 * ONES) & !head & (0x80 * ONES)).trailing_zeros() as usize / 8;
+    let (&last, end) = (text.get(length.checked_sub(1)?)?, text.get(length)?);
+    let word = &text[..length - usize::from((last == b'+') | (last == b'#'))];
+    let is_letter = word.first()?.is_ascii_alphabetic();
+    (is_letter & matches!(word.last()?, b'1'..=b'8' | b'O') & is_space(end))
+        .then_some((word, length))
+}
+
+/// `{ [%clk 0:05:00] }`, as Lichess writes it.
+fn clock(text: &[u8]) -> Option<(Duration, usize)> {
+    let (&[h, b':', m1, m2, b':', s1, s2, b']', b' ', b'}'], _) =
+        text.strip_prefix(b"{ [%clk ")?.split_first_chunk()?
+    else {
+        return None;
+    };
+    let digits = [(h, 3_600), (m1, 600), (m2, 60), (s1, 10), (s2, 1)];
+    let seconds = digits
+        .into_iter()
+        .map(|(digit, worth)| digit.is_ascii_digit().then(|| u64::from(digit - b'0') * worth));
+    Some((Duration::from_secs(seconds.sum::<Option<u64>>()?), 18))
+}
