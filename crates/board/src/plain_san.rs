@@ -1,6 +1,6 @@
 //! The usual move in the usual notation, found by tables.
 //!
-//! Which man moves next cannot be foreseen, so every branch on it costs a misprediction.
+//! Which man moves next cannot be foreseen, so a branch on it is often mispredicted.
 
 use cozy_chess::{self as cozy, BitBoard, Piece};
 
@@ -23,9 +23,17 @@ static ORIGINS: [[[u64; 64]; 7]; 2] = {
             _ => bit << 8,
         };
         let capture = cozy::get_pawn_attacks(to, cozy::Color::index_const(1 - side)).0;
-        // Promotions and the king, whose safety takes more to prove, go the long way.
+        // Promotions go the long way.
         let (capture, push) = if rank % 7 == 0 { (0, 0) } else { (capture, push) };
-        let all = [capture, cozy::get_knight_moves(to).0, bishop, rook, bishop | rook, 0, push];
+        let all = [
+            capture,
+            cozy::get_knight_moves(to).0,
+            bishop,
+            rook,
+            bishop | rook,
+            cozy::get_king_moves(to).0,
+            push,
+        ];
         let mut kind = 0;
         while kind < all.len() {
             origins[side][kind][to as usize] = all[kind];
@@ -70,7 +78,7 @@ impl Board {
             & (!is_pawn | is_push | ((between == 2) & (first >= b'a')));
         let targets = [!board.colors(us), board.colors(!us), !board.occupied()]
             [usize::from(is_pawn) + usize::from(is_push)];
-        if !(is_usual & targets.has(to) & board.checkers().is_empty()) {
+        if !(is_usual & targets.has(to)) {
             return None;
         }
         let near = ORIGINS[us as usize][role as usize + PUSH * usize::from(is_push)][to as usize];
@@ -81,11 +89,10 @@ impl Board {
             .into_iter()
             .fold(0, |free, from| free | u64::from(is_free(from)) << from as usize);
         let from = BitBoard(free).next_square()?;
-        (free & (free - 1) == 0 && !board.pinned().has(from)).then_some(cozy::Move {
-            from,
-            to,
-            promotion: None,
-        })
+        let mv = cozy::Move { from, to, promotion: None };
+        let is_safe =
+            (role != Piece::King) & board.checkers().is_empty() & !board.pinned().has(from);
+        (free & (free - 1) == 0 && (is_safe || board.is_legal(mv))).then_some(mv)
     }
 }
 

@@ -91,7 +91,8 @@ impl Tree {
             return false;
         }
         let Some(mv) = branch.board.try_play_san(san) else { return false };
-        branch.line.plies.push(mv.into());
+        // Filled in place: copying a ply whose move was just written stalls the processor.
+        branch.line.plies.push_mut(Ply::default()).mv = Some(mv);
         self.plies += 1;
         true
     }

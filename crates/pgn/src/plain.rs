@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use crate::{Tags, builder::Tree};
 
+const HEADER_BYTES: usize = 640;
+
 /// The length of the one line break that `text` starts with.
 fn break_length(text: &[u8]) -> usize {
     match text {
@@ -18,8 +20,15 @@ fn break_length(text: &[u8]) -> usize {
 
 /// Takes tags that each have the next line to themselves, up to `most` in all. Returns the bytes and line breaks.
 pub(crate) fn tags(text: &[u8], tags: &mut Tags, most: usize) -> (usize, u64) {
+    // One check of a usual header's length is quicker than one for each tag.
+    let text = &text[..text.len().min(HEADER_BYTES)];
+    let Ok(text) =
+        str::from_utf8(text).or_else(|error| str::from_utf8(&text[..error.valid_up_to()]))
+    else {
+        return (0, 0);
+    };
     let (mut taken, mut lines) = (0, 0);
-    while let gap @ 1.. = break_length(&text[taken..])
+    while let gap @ 1.. = break_length(&text.as_bytes()[taken..])
         && tags.iter().len() < most
         && let Some((name, value, length)) = tag(&text[taken + gap..])
     {
@@ -29,20 +38,15 @@ pub(crate) fn tags(text: &[u8], tags: &mut Tags, most: usize) -> (usize, u64) {
     (taken, lines)
 }
 
-fn tag(text: &[u8]) -> Option<(&str, &str, usize)> {
-    let name_end =
-        1 + text.strip_prefix(b"[")?.iter().position(|byte| !byte.is_ascii_alphabetic())?;
-    let rest = text[name_end..].strip_prefix(b" \"").filter(|_| name_end > 1)?;
-    let value_end = name_end
-        + 2
-        + rest.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
-    let whole = str::from_utf8(&text[..value_end])
-        .ok()
-        .filter(|_| text[value_end..].starts_with(b"\"]"))?;
-    let name = &whole[1..name_end];
+fn tag(text: &str) -> Option<(&str, &str, usize)> {
+    let text = text.strip_prefix('[')?;
+    let (name, rest) = text.split_at(text.bytes().position(|byte| !byte.is_ascii_alphabetic())?);
+    let rest = rest.strip_prefix(" \"").filter(|_| !name.is_empty())?;
+    let (value, rest) =
+        rest.split_at(rest.bytes().position(|byte| byte == b'"' || byte == b'\\' || byte < b' ')?);
     // A fault in one of these is reported with its line.
     let sets_up = name.eq_ignore_ascii_case("FEN") || name.eq_ignore_ascii_case("Variant");
-    (!sets_up).then(|| (name, &whole[name_end + 2..], value_end + 2))
+    (!sets_up && rest.starts_with("\"]")).then_some((name, value, name.len() + value.len() + 5))
 }
 
 /// Takes numbered legal moves in SAN, and their clocks. Returns the bytes, the line breaks and the plies.

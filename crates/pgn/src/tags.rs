@@ -124,7 +124,10 @@ impl Tags {
     fn place(&self, name: &str) -> Option<usize> {
         let text = self.text.as_bytes();
         self.bounds.iter().position(|&[start, end, _]| {
-            end - start == name.len() && text[start..end].eq_ignore_ascii_case(name.as_bytes())
+            // Most names differ in their length or first letter, and one branch tests both.
+            let first = |name: &[u8]| name.first().map(|letter| letter | 0x20);
+            (end - start == name.len()) & (first(&text[start..end]) == first(name.as_bytes()))
+                && text[start..end].eq_ignore_ascii_case(name.as_bytes())
         })
     }
 
