@@ -111,14 +111,14 @@ impl Drop for Pending<'_> {
         let (queue, subject, sequence) =
             (self.queue.clone(), cancel_subject(self.id), self.sequence);
         // If this fails, a worker makes one search for nothing.
-        tokio::runtime::Handle::try_current().into_iter().next().map(|runtime| {
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
             runtime.spawn(async move {
                 tokio::join!(
                     queue.client.publish(subject, Vec::new().into()),
                     queue.jobs.delete_message(sequence)
                 )
-            })
-        });
+            });
+        }
     }
 }
 

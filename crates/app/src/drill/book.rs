@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use tabiya_analysis::{Engine, EngineIdentity, Evaluation, Limit, Priority, SearchRequest};
+use tabiya_analysis::{EngineIdentity, Evaluation};
 use tabiya_board::{Move, Position};
-use tabiya_coach::{Card, Feedback, Grade, Objective, Policy};
+use tabiya_coach::{Card, Objective, Policy};
 use tabiya_repertoire::{Node, Reach};
 use tabiya_store::StoredCard;
 
 use super::Lesson;
-use crate::{Error, Repertoire};
+use crate::Repertoire;
 
 /// The points that leaving the book is taken to cost, where the move played is no worse than that.
 const STRAYING_LOSS: f64 = 2.0;
@@ -180,50 +180,5 @@ impl Syllabus {
             line: self.reaches[color as usize].line_through(node.key),
             continues_from: None,
         })
-    }
-}
-
-impl Lesson {
-    /// Grades an answer, or the card's own if there is none, and gives the line of the move to learn.
-    pub(super) async fn judge(
-        &self,
-        engine: &dyn Engine,
-        answer: Option<Move>,
-    ) -> Result<(Feedback, Evaluation), Error> {
-        let Card { exercise, answer: wanted, mistake, from_book, .. } = &self.card;
-        let searched = self.book.as_ref().and_then(|book| book.searched.clone());
-        let pinned = Some(exercise.best.clone())
-            .filter(|best| best.first_move() == Some(*wanted) && (best.depth > 0 || !*from_book));
-        let to_learn = match pinned.or(searched) {
-            Some(line) => line,
-            None => {
-                let request = SearchRequest::new(
-                    exercise.position.clone(),
-                    Limit::Nodes(exercise.quick_nodes),
-                );
-                let request = request.only([*wanted]).with_priority(Priority::Interactive);
-                Evaluation::search(engine, &request).await.map_err(tabiya_coach::Error::from)?
-            }
-        };
-        let mut graded = exercise.clone();
-        if *from_book {
-            graded.best = to_learn.clone();
-        }
-        graded.known.push(to_learn.clone());
-        let answer = answer.unwrap_or(*wanted);
-        let mut feedback = graded.judge(engine, answer).await?;
-        let Some(book) = &self.book else {
-            let best = feedback.verdict.comparison.best.clone();
-            return Ok((feedback, best));
-        };
-        let ruling = match book.accepted.contains(&answer) {
-            true if answer == *mistake && answer != *wanted => Some(Grade::Good),
-            true => Some(Grade::Correct),
-            false => book.is_strict.then_some(Grade::Incorrect),
-        };
-        if let Some(grade) = ruling {
-            (feedback.grade, feedback.uncertainty) = (grade, None);
-        }
-        Ok((feedback, to_learn))
     }
 }

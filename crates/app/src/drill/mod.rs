@@ -2,6 +2,7 @@
 
 mod book;
 mod deck;
+mod grading;
 mod lines;
 mod messages;
 mod optimize;

@@ -1,15 +1,17 @@
 //! A game against Tabiya, with the live coach looking on.
 
-use std::{collections::HashMap, time::Duration};
+mod record;
+mod terms;
 
-use jiff::{Timestamp, tz::Offset};
 use serde::{Deserialize, Serialize};
 use tabiya_analysis::{Engine, Evaluation, Limit, Priority, SearchRequest};
 use tabiya_board::{Color, Move, Outcome, Piece, Position, Role};
-use tabiya_pgn::{Game, GameResult};
-use tabiya_repertoire::{Choice, DeviationKind, Fact};
-use tabiya_store::{Library, Player, StoredGame};
+use tabiya_pgn::GameResult;
+use tabiya_repertoire::{Choice, Fact};
+use tabiya_store::{Library, Player};
 
+pub(crate) use self::record::{given_plies, is_sparring};
+pub use self::terms::{Alert, GameEnd, Rival, SparringSetup, Termination, TimeControl};
 use crate::{
     Error, Forecast, Line, Repertoire, forecast::USUAL_RATING, repertoire::deviation_text,
 };
@@ -17,124 +19,6 @@ use crate::{
 /// How far one ranked game can move the sparring rating.
 const RATING_STEP: f64 = 32.0;
 const ENGINE_NODES: u64 = 400_000;
-/// The start of the opponent's name in a stored game, by which it is told from a real one.
-const RIVAL_NAME: &str = "Tabiya (";
-
-pub(crate) fn is_sparring(game: &StoredGame) -> bool {
-    game.opponent
-        .get(..RIVAL_NAME.len())
-        .is_some_and(|start| start.eq_ignore_ascii_case(RIVAL_NAME))
-}
-
-/// For each game, the plies that were on the board from its start.
-pub(crate) fn given_plies(
-    library: &Library,
-    player: &Player,
-    games: &[StoredGame],
-) -> Result<Vec<usize>, Error> {
-    let played: Vec<Sparring> = if games.iter().any(is_sparring) {
-        library.sparring(player, u32::MAX)?
-    } else {
-        Vec::new()
-    };
-    let given: HashMap<_, _> =
-        played.iter().map(|game| (Some(game.started_at), game.setup.line.len())).collect();
-    Ok(games
-        .iter()
-        .map(|game| given.get(&game.played_at).filter(|_| is_sparring(game)).copied().unwrap_or(0))
-        .collect())
-}
-
-/// Who plays the other side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Rival {
-    /// The opponent model, at this rating.
-    Human(u16),
-    /// The engine.
-    Engine,
-}
-
-/// The clocks of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct TimeControl {
-    /// Each side's time.
-    pub seconds: u32,
-    /// The seconds added after each move.
-    pub increment: u32,
-}
-
-/// What is agreed before a game.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct SparringSetup {
-    /// The player's side.
-    pub color: Color,
-    /// The other side.
-    pub rival: Rival,
-    /// Absent for no clocks.
-    pub clock: Option<TimeControl>,
-    /// Whether the live coach may speak.
-    pub coach: bool,
-    /// Moves that are on the board from the start. They have no vote, and make the game unranked.
-    #[serde(default)]
-    pub line: Vec<Move>,
-}
-
-impl SparringSetup {
-    /// From the start, with the coach and without clocks.
-    pub fn new(color: Color, rival: Rival) -> Self {
-        Self { color, rival, clock: None, coach: true, line: Vec::new() }
-    }
-}
-
-/// The coach has held a move back.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct Alert {
-    /// Why.
-    pub kind: DeviationKind,
-    /// The move.
-    pub played: Move,
-    /// The book's.
-    pub expected: Move,
-    /// The same as a sentence.
-    pub text: String,
-    /// When the move is played after all, in milliseconds since 1970.
-    pub expires_at: i64,
-}
-
-/// Why a game is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Termination {
-    /// The rules of chess say so.
-    Rules(Outcome),
-    /// The player resigned.
-    Resignation,
-    /// The player's time ran out.
-    Time,
-    /// The player left before their first move.
-    Aborted,
-}
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct GameEnd {
-    /// Absent if it was aborted.
-    pub result: Option<GameResult>,
-    /// Why.
-    pub termination: Termination,
-    /// The sparring rating afterwards.
-    pub rating: f64,
-}
 
 /// One game. Every step is stored before it returns, and times are milliseconds since 1970.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -484,36 +368,5 @@ impl Sparring {
         }
         self.clocks = self.clocks(now);
         (self.alert, self.end) = (None, Some(GameEnd { result, termination, rating }));
-    }
-
-    fn to_game(&self, name: &str, result: GameResult) -> Game {
-        let SparringSetup { color, rival, clock, ref line, .. } = self.setup;
-        let began =
-            Offset::UTC.to_datetime(Timestamp::from_second(self.started_at).unwrap_or_default());
-        let rival_rating =
-            if let Rival::Human(rating) = rival { Some(rating.to_string()) } else { None };
-        let tags = [
-            ("Event", Some("Sparring".into())),
-            ("Date", Some(began.strftime("%Y.%m.%d").to_string())),
-            (color.pick("White", "Black"), Some(name.into())),
-            (
-                color.pick("Black", "White"),
-                Some(format!("{RIVAL_NAME}{})", rival_rating.as_deref().unwrap_or("engine"))),
-            ),
-            ("Result", Some(result.as_str().into())),
-            ("UTCTime", Some(began.strftime("%H:%M:%S").to_string())),
-            (color.pick("WhiteElo", "BlackElo"), Some(format!("{:.0}", self.rating))),
-            (color.pick("BlackElo", "WhiteElo"), rival_rating),
-            ("TimeControl", clock.map(|clock| format!("{}+{}", clock.seconds, clock.increment))),
-        ];
-        let mut game = Game::default();
-        tags.into_iter()
-            .filter_map(|(name, value)| Some((name, value?)))
-            .for_each(|(name, value)| game.tags.set(name, value));
-        game.line = self.position.moves().iter().copied().collect();
-        for (ply, &left) in game.line.plies[line.len()..].iter_mut().zip(&self.readings) {
-            ply.clock = clock.map(|_| Duration::from_millis(left.unsigned_abs()));
-        }
-        game
     }
 }

@@ -1,0 +1,71 @@
+//! A finished game among the player's others, and how it is told from them.
+
+use std::{collections::HashMap, time::Duration};
+
+use jiff::{Timestamp, tz::Offset};
+use tabiya_pgn::{Game, GameResult};
+use tabiya_store::{Library, Player, StoredGame};
+
+use super::{Rival, Sparring, SparringSetup};
+use crate::Error;
+
+/// The start of the opponent's name in a stored game, by which it is told from a real one.
+const RIVAL_NAME: &str = "Tabiya (";
+
+pub(crate) fn is_sparring(game: &StoredGame) -> bool {
+    game.opponent
+        .get(..RIVAL_NAME.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(RIVAL_NAME))
+}
+
+/// For each game, the plies that were on the board from its start.
+pub(crate) fn given_plies(
+    library: &Library,
+    player: &Player,
+    games: &[StoredGame],
+) -> Result<Vec<usize>, Error> {
+    let played: Vec<Sparring> = if games.iter().any(is_sparring) {
+        library.sparring(player, u32::MAX)?
+    } else {
+        Vec::new()
+    };
+    let given: HashMap<_, _> =
+        played.iter().map(|game| (Some(game.started_at), game.setup.line.len())).collect();
+    Ok(games
+        .iter()
+        .map(|game| given.get(&game.played_at).filter(|_| is_sparring(game)).copied().unwrap_or(0))
+        .collect())
+}
+
+impl Sparring {
+    pub(super) fn to_game(&self, name: &str, result: GameResult) -> Game {
+        let SparringSetup { color, rival, clock, ref line, .. } = self.setup;
+        let began =
+            Offset::UTC.to_datetime(Timestamp::from_second(self.started_at).unwrap_or_default());
+        let rival_rating =
+            if let Rival::Human(rating) = rival { Some(rating.to_string()) } else { None };
+        let tags = [
+            ("Event", Some("Sparring".into())),
+            ("Date", Some(began.strftime("%Y.%m.%d").to_string())),
+            (color.pick("White", "Black"), Some(name.into())),
+            (
+                color.pick("Black", "White"),
+                Some(format!("{RIVAL_NAME}{})", rival_rating.as_deref().unwrap_or("engine"))),
+            ),
+            ("Result", Some(result.as_str().into())),
+            ("UTCTime", Some(began.strftime("%H:%M:%S").to_string())),
+            (color.pick("WhiteElo", "BlackElo"), Some(format!("{:.0}", self.rating))),
+            (color.pick("BlackElo", "WhiteElo"), rival_rating),
+            ("TimeControl", clock.map(|clock| format!("{}+{}", clock.seconds, clock.increment))),
+        ];
+        let mut game = Game::default();
+        tags.into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .for_each(|(name, value)| game.tags.set(name, value));
+        game.line = self.position.moves().iter().copied().collect();
+        for (ply, &left) in game.line.plies[line.len()..].iter_mut().zip(&self.readings) {
+            ply.clock = clock.map(|_| Duration::from_millis(left.unsigned_abs()));
+        }
+        game
+    }
+}

@@ -1,0 +1,97 @@
+//! What is agreed before a game, and what can come up in it.
+
+use serde::{Deserialize, Serialize};
+use tabiya_board::{Color, Move, Outcome};
+use tabiya_pgn::GameResult;
+use tabiya_repertoire::DeviationKind;
+
+/// Who plays the other side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Rival {
+    /// The opponent model, at this rating.
+    Human(u16),
+    /// The engine.
+    Engine,
+}
+
+/// The clocks of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct TimeControl {
+    /// Each side's time.
+    pub seconds: u32,
+    /// The seconds added after each move.
+    pub increment: u32,
+}
+
+/// What is agreed before a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct SparringSetup {
+    /// The player's side.
+    pub color: Color,
+    /// The other side.
+    pub rival: Rival,
+    /// Absent for no clocks.
+    pub clock: Option<TimeControl>,
+    /// Whether the live coach may speak.
+    pub coach: bool,
+    /// Moves that are on the board from the start. They have no vote, and make the game unranked.
+    #[serde(default)]
+    pub line: Vec<Move>,
+}
+
+impl SparringSetup {
+    /// From the start, with the coach and without clocks.
+    pub fn new(color: Color, rival: Rival) -> Self {
+        Self { color, rival, clock: None, coach: true, line: Vec::new() }
+    }
+}
+
+/// The coach has held a move back.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Alert {
+    /// Why.
+    pub kind: DeviationKind,
+    /// The move.
+    pub played: Move,
+    /// The book's.
+    pub expected: Move,
+    /// The same as a sentence.
+    pub text: String,
+    /// When the move is played after all, in milliseconds since 1970.
+    pub expires_at: i64,
+}
+
+/// Why a game is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Termination {
+    /// The rules of chess say so.
+    Rules(Outcome),
+    /// The player resigned.
+    Resignation,
+    /// The player's time ran out.
+    Time,
+    /// The player left before their first move.
+    Aborted,
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameEnd {
+    /// Absent if it was aborted.
+    pub result: Option<GameResult>,
+    /// Why.
+    pub termination: Termination,
+    /// The sparring rating afterwards.
+    pub rating: f64,
+}
