@@ -49,7 +49,9 @@ fn features() -> anyhow::Result<()> {
         let all = package["features"].as_object().into_iter().flat_map(|features| features.keys());
         let features: Vec<_> =
             all.map(String::as_str).filter(|&feature| feature != "default").collect();
-        for subset in (0..1 << features.len()).filter(|_| !features.is_empty()) {
+        // These take minutes, and the workspace's own check has all their features on.
+        let subsets = if matches!(name, "tabiya" | "tabiya-app") { 1 } else { 1 << features.len() };
+        for subset in (0..subsets).filter(|_| !features.is_empty()) {
             let chosen: Vec<_> = (0..features.len())
                 .filter(|bit| subset >> bit & 1 == 1)
                 .map(|bit| features[bit])

@@ -50,11 +50,12 @@ impl EngineChoice {
 enum Backend {
     Builtin(BuiltinEngine),
     Uci(UciPool),
-    Queue(Box<dyn Engine>),
+    #[cfg(feature = "cluster")]
+    Queue(Box<tabiya_cluster::ClusterEngine>),
 }
 
 #[cfg(feature = "cluster")]
-async fn workers(url: &str, wanted: Option<&str>) -> Result<Box<dyn Engine>, EngineError> {
+async fn workers(url: &str, wanted: Option<&str>) -> Result<Backend, EngineError> {
     use tabiya_cluster::{Error, Queue, Settings};
     let engine = async { Queue::connect(Settings::from_env(url)).await?.engine(wanted).await };
     let advise = |error: Error| match error {
@@ -66,11 +67,11 @@ async fn workers(url: &str, wanted: Option<&str>) -> Result<Box<dyn Engine>, Eng
         }
         error => error.into(),
     };
-    Ok(Box::new(engine.await.map_err(|error| EngineError::Other(advise(error)))?))
+    Ok(Backend::Queue(engine.await.map_err(|error| EngineError::Other(advise(error)))?.into()))
 }
 
 #[cfg(not(feature = "cluster"))]
-async fn workers(_: &str, _: Option<&str>) -> Result<Box<dyn Engine>, EngineError> {
+async fn workers(_: &str, _: Option<&str>) -> Result<Backend, EngineError> {
     Err(EngineError::Other("this build has no queue; build it with the feature cluster".into()))
 }
 
@@ -99,7 +100,7 @@ impl Engines {
             .filter(|path| path != Path::new("builtin"))
         {
             _ if let Some(url) = &choice.queue => {
-                Backend::Queue(workers(url, choice.queue_engine.as_deref()).await?)
+                workers(url, choice.queue_engine.as_deref()).await?
             }
             Some(program) => {
                 let mut config = UciConfig::from_command(program);
@@ -139,8 +140,11 @@ impl Engines {
 
     /// Ends any engine processes and waits until they are gone.
     pub async fn shut_down(self) {
-        if let Backend::Uci(pool) = self.backend {
-            pool.shutdown().await;
+        match self.backend {
+            Backend::Builtin(_) => {}
+            Backend::Uci(pool) => pool.shutdown().await,
+            #[cfg(feature = "cluster")]
+            Backend::Queue(workers) => workers.shutdown().await,
         }
     }
 
@@ -148,6 +152,7 @@ impl Engines {
         match &self.backend {
             Backend::Builtin(engine) => engine,
             Backend::Uci(pool) => pool,
+            #[cfg(feature = "cluster")]
             Backend::Queue(workers) => &**workers,
         }
     }
@@ -160,10 +165,10 @@ impl Engine for Engines {
     }
 
     fn concurrency(&self) -> usize {
-        if let Backend::Queue(workers) = &self.backend {
-            workers.concurrency()
-        } else {
-            self.concurrency
+        match &self.backend {
+            #[cfg(feature = "cluster")]
+            Backend::Queue(workers) => workers.concurrency(),
+            _ => self.concurrency,
         }
     }
 

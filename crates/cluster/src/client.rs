@@ -3,12 +3,16 @@
 use std::{
     collections::HashMap,
     sync::{
-        Arc,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::Duration,
 };
 
+use async_nats::jetstream::{
+    message::StreamMessage,
+    stream::{LastRawMessageErrorKind::NoMessageFound, RawMessageError},
+};
 use futures_util::StreamExt;
 use tabiya_analysis::{
     Engine, EngineError, EngineIdentity, Evaluation, SearchRequest, async_trait,
@@ -38,6 +42,7 @@ pub struct ClusterEngine {
     /// As of the latest roll call.
     slots: Arc<AtomicUsize>,
     counting: JoinHandle<()>,
+    withdrawals: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl Queue {
@@ -73,7 +78,14 @@ impl Queue {
                 );
             }
         });
-        Ok(ClusterEngine { queue: self.clone(), lane: lane(&identity), identity, slots, counting })
+        Ok(ClusterEngine {
+            queue: self.clone(),
+            lane: lane(&identity),
+            identity,
+            slots,
+            counting,
+            withdrawals: Mutex::default(),
+        })
     }
 
     async fn roll_call(&self) -> Result<HashMap<EngineIdentity, usize>, Error> {
@@ -99,9 +111,15 @@ impl Drop for ClusterEngine {
     }
 }
 
+/// A server that has lost its files gives the job's number to another.
+fn is_gone(job: &Result<StreamMessage, RawMessageError>, id: &str) -> bool {
+    job.as_ref()
+        .map_or_else(|error| error.kind() == NoMessageFound, |stored| !stored.subject.ends_with(id))
+}
+
 /// Withdraws a job that is dropped before its result has come.
 struct Pending<'q> {
-    queue: &'q Queue,
+    engine: &'q ClusterEngine,
     id: &'q str,
     sequence: u64,
 }
@@ -109,20 +127,31 @@ struct Pending<'q> {
 impl Drop for Pending<'_> {
     fn drop(&mut self) {
         let (queue, subject, sequence) =
-            (self.queue.clone(), cancel_subject(self.id), self.sequence);
+            (self.engine.queue.clone(), cancel_subject(self.id), self.sequence);
         // If this fails, a worker makes one search for nothing.
         if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            runtime.spawn(async move {
-                tokio::join!(
+            let withdrawal = async move {
+                let _ = tokio::join!(
                     queue.client.publish(subject, Vec::new().into()),
                     queue.jobs.delete_message(sequence)
-                )
-            });
+                );
+            };
+            let mut withdrawals =
+                self.engine.withdrawals.lock().unwrap_or_else(PoisonError::into_inner);
+            withdrawals.retain(|task| !task.is_finished());
+            withdrawals.push(runtime.spawn(withdrawal));
         }
     }
 }
 
 impl ClusterEngine {
+    /// Waits a moment for dropped searches to be withdrawn. Call it before the runtime ends.
+    pub async fn shutdown(&self) {
+        let withdrawals =
+            std::mem::take(&mut *self.withdrawals.lock().unwrap_or_else(PoisonError::into_inner));
+        let _ = timeout(POLL, futures_util::future::join_all(withdrawals)).await;
+    }
+
     async fn submit(&self, request: &SearchRequest) -> Result<Vec<u8>, Error> {
         let (queue, inbox) = (&self.queue, self.queue.client.new_inbox());
         let id = inbox.rsplit('.').next().unwrap_or_default();
@@ -132,24 +161,28 @@ impl ClusterEngine {
             .await
             .map_err(|error| queue.failure(error))?;
         let pending = Pending {
-            queue,
+            engine: self,
             id,
-            sequence: queue.store(job_subject(&self.lane, id), encode(request)).await,
+            sequence: queue.store(job_subject(&self.lane, id), encode(request)).await?,
         };
         let missed = async {
             loop {
                 sleep(POLL).await;
-                if let Ok(stored) =
-                    queue.results.get_last_raw_message_by_subject(&result_subject(id)).await
-                {
-                    return stored.payload;
+                // In this order, as a job goes only after its result has come.
+                let job = queue.jobs.get_raw_message(pending.sequence).await;
+                match queue.results.get_last_raw_message_by_subject(&result_subject(id)).await {
+                    Ok(stored) => return Ok(stored.payload),
+                    Err(error) if error.kind() == NoMessageFound && is_gone(&job, id) => {
+                        return Err(queue.failure("it has lost a search"));
+                    }
+                    Err(_) => {}
                 }
             }
         };
         // The first result counts. Nobody is listening for a second.
         let result = tokio::select! {
             Some(heard) = results.next() => heard.payload,
-            stored = missed => stored,
+            stored = missed => stored?,
         };
         std::mem::forget(pending);
         Ok(result.into())

@@ -1,11 +1,16 @@
 //! The connection, and the two streams behind it.
 
-use std::{fmt::Display, path::Path, time::Duration};
+use std::{
+    fmt::Display,
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use async_nats::{
     Client, ConnectOptions, HeaderMap, ServerAddr,
     jetstream::{
         self,
+        context::CreateStreamError,
         stream::{Config, RetentionPolicy, Stream},
     },
 };
@@ -44,46 +49,58 @@ impl Queue {
         let client =
             options(&settings, &address)?.connect(address).await.map_err(|error| failed(&error))?;
         let context = jetstream::new(client.clone());
-        let stream = async |name: &str, subject, retention, max_age| {
-            let config = Config {
-                name: name.into(),
-                subjects: vec![subject],
-                retention,
-                max_age,
-                ..Config::default()
-            };
-            let made = context.get_or_create_stream(config).await;
-            made.map_err(|error| {
-                failed(&format_args!("{error}; it needs JetStream, as nats-server -js has"))
-            })
-        };
-        let jobs = stream(JOBS, job_subject("*", "*"), RetentionPolicy::WorkQueue, JOB_AGE).await?;
-        let results =
-            stream(RESULTS, result_subject("*"), RetentionPolicy::Limits, RESULT_AGE).await?;
+        let [jobs, results] = streams(&context).await.map_err(|error| {
+            failed(&format_args!("{error}; it needs JetStream, as nats-server -js has"))
+        })?;
         Ok(Self { settings, client, jobs, results, context, server })
+    }
+
+    /// Makes the streams again if the server has lost its files.
+    pub(crate) async fn repair(&self) -> Result<(), Error> {
+        streams(&self.context).await.map(drop).map_err(|error| self.failure(error))
     }
 
     pub(crate) fn failure(&self, cause: impl Display) -> Error {
         Error::Server { server: self.server.clone(), cause: cause.to_string() }
     }
 
-    /// Tries until the server has stored the message, which it does once for each subject. Returns its number.
-    pub(crate) async fn store(&self, subject: String, payload: Vec<u8>) -> u64 {
-        let mut headers = HeaderMap::new();
+    /// Stores a message, once for each subject, and returns its number. It tries for as long as a search would wait.
+    pub(crate) async fn store(&self, subject: String, payload: Vec<u8>) -> Result<u64, Error> {
+        let (mut headers, began) = (HeaderMap::new(), Instant::now());
         headers.insert(async_nats::header::NATS_MESSAGE_ID, subject.as_str());
         loop {
-            let sent = self
-                .context
-                .publish_with_headers(subject.clone(), headers.clone(), payload.clone().into())
-                .await;
-            if let Ok(pending) = sent
-                && let Ok(stored) = pending.await
-            {
-                return stored.sequence;
+            let sent = async {
+                self.context
+                    .publish_with_headers(subject.clone(), headers.clone(), payload.clone().into())
+                    .await?
+                    .await
+            };
+            match sent.await {
+                Ok(stored) => return Ok(stored.sequence),
+                Err(error) if began.elapsed() >= self.settings.patience => {
+                    return Err(self.failure(error));
+                }
+                Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
             }
-            tokio::time::sleep(RETRY_PAUSE).await;
         }
     }
+}
+
+/// That of the jobs, and that of the results.
+async fn streams(context: &jetstream::Context) -> Result<[Stream; 2], CreateStreamError> {
+    let stream = |name: &str, subject, retention, max_age| {
+        context.get_or_create_stream(Config {
+            name: name.into(),
+            subjects: vec![subject],
+            retention,
+            max_age,
+            ..Config::default()
+        })
+    };
+    Ok([
+        stream(JOBS, job_subject("*", "*"), RetentionPolicy::WorkQueue, JOB_AGE).await?,
+        stream(RESULTS, result_subject("*"), RetentionPolicy::Limits, RESULT_AGE).await?,
+    ])
 }
 
 fn options(settings: &Settings, address: &ServerAddr) -> Result<ConnectOptions, Error> {
@@ -92,8 +109,8 @@ fn options(settings: &Settings, address: &ServerAddr) -> Result<ConnectOptions, 
     let needs_tls =
         address.tls_required() || settings.authority.is_some() || settings.certificate.is_some();
     let mut options = ConnectOptions::new().name("tabiya").require_tls(needs_tls);
-    let (name, password) =
-        (address.username().map(String::from), address.password().map(String::from));
+    let decode = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let (name, password) = (address.username().map(decode), address.password().map(decode));
     if let Some(token) = name.clone().filter(|_| password.is_none()).or(settings.token.clone()) {
         options = options.token(token);
     }

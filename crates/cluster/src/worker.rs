@@ -20,6 +20,8 @@ use crate::{
 
 /// A request for a job is renewed this often, as a restarted server has forgotten it.
 const PULL: Duration = Duration::from_secs(2);
+const FIRST_REST: Duration = Duration::from_secs(1);
+const LONGEST_REST: Duration = Duration::from_secs(60);
 const MAX_SLOTS: i64 = 100_000;
 
 /// What a worker has done.
@@ -56,7 +58,7 @@ impl Queue {
         };
         let consumer = self
             .jobs
-            .get_or_create_consumer(&lane, config)
+            .get_or_create_consumer(&lane, config.clone())
             .await
             .map_err(|error| self.failure(error))?;
         let mut calls =
@@ -74,7 +76,16 @@ impl Queue {
                 }
             }
         };
+        let repairs = async {
+            loop {
+                sleep(self.settings.lease).await;
+                if self.repair().await.is_ok() {
+                    let _ = self.jobs.get_or_create_consumer(&lane, config.clone()).await;
+                }
+            }
+        };
         tokio::select! {
+            () = repairs => {}
             _ = join_all((0..engine.concurrency()).map(|_| self.fill_slot(&consumer, engine, &report))) => {}
             () = answer_calls => {}
         }
@@ -87,6 +98,7 @@ impl Queue {
         engine: &dyn Engine,
         report: &impl Fn(Report),
     ) {
+        let mut rest = Duration::ZERO;
         loop {
             let pull = async {
                 consumer
@@ -113,24 +125,33 @@ impl Queue {
             };
             let cancelled =
                 async { self.client.subscribe(cancel_subject(id)).await.ok()?.next().await };
-            let verdict = tokio::select! {
-                verdict = self.work_on(&job, id, engine, report) => verdict,
-                Some(_) = cancelled => AckKind::Ack,
+            let (verdict, has_failed) = tokio::select! {
+                ending = self.work_on(&job, id, engine, report) => ending,
+                Some(_) = cancelled => (AckKind::Ack, false),
                 never = holding => never,
             };
             // If this is lost, the job is done twice and counts once.
             let _ = job.ack_with(verdict).await;
+            // A broken engine fails at once, and would use up the attempts of jobs that others can do.
+            rest = if has_failed {
+                (2 * rest).clamp(FIRST_REST, LONGEST_REST)
+            } else {
+                Duration::ZERO
+            };
+            if has_failed {
+                sleep(rest).await;
+            }
         }
     }
 
-    /// The job is acknowledged only once its outcome is stored.
+    /// The job is acknowledged only once its outcome is stored. Says whether anything failed, too.
     async fn work_on(
         &self,
         job: &Message,
         id: &str,
         engine: &dyn Engine,
         report: &impl Fn(Report),
-    ) -> AckKind {
+    ) -> (AckKind, bool) {
         let (attempt, attempts) =
             (job.info().map_or(1, |info| info.delivered), self.settings.attempts);
         let searched = match serde_json::from_slice::<SearchRequest>(&job.payload) {
@@ -142,14 +163,18 @@ impl Queue {
             Ok(lines) => (Outcome::Lines(lines), Report::Searched),
             Err(cause) if attempt < attempts.into() => {
                 report(Report::Failed(cause));
-                return AckKind::Nak(Some(RETRY_PAUSE));
+                return (AckKind::Nak(Some(RETRY_PAUSE)), true);
             }
             Err(cause) => {
                 (Outcome::GivenUp { attempts, cause: cause.clone() }, Report::GivenUp(cause))
             }
         };
-        self.store(result_subject(id), encode(&outcome)).await;
+        if let Err(error) = self.store(result_subject(id), encode(&outcome)).await {
+            report(Report::Failed(error.to_string()));
+            return (AckKind::Nak(None), true);
+        }
+        let has_failed = done != Report::Searched;
         report(done);
-        AckKind::Ack
+        (AckKind::Ack, has_failed)
     }
 }

@@ -10,6 +10,8 @@ pub struct UciConfig {
     pub program: PathBuf,
     /// Its arguments.
     pub arguments: Vec<OsString>,
+    /// Added to the name in its identity, to tell it from the same engine with other arguments.
+    pub label: Option<String>,
     /// Refuse an engine whose name does not start with this.
     pub expected_name: Option<String>,
     /// The most processes to run; one per core by default.
@@ -40,7 +42,12 @@ impl UciConfig {
         // A mistyped path with spaces is reported whole.
         match words.split_first().filter(|(program, _)| which::which(program).is_ok()) {
             Some((program, rest)) => {
-                Self { arguments: rest.iter().map(OsString::from).collect(), ..Self::new(program) }
+                Self {
+                    arguments: rest.iter().map(OsString::from).collect(),
+                    // Which host an engine runs on changes none of its answers.
+                    label: (program != "ssh" && !rest.is_empty()).then(|| rest.join(" ")),
+                    ..Self::new(program)
+                }
             }
             None => Self::new(command),
         }
@@ -51,6 +58,7 @@ impl UciConfig {
         Self {
             program: program.into(),
             arguments: Vec::new(),
+            label: None,
             expected_name: None,
             engines: thread::available_parallelism().map_or(1, NonZero::get),
             threads: 1,

@@ -32,6 +32,7 @@ impl UciPool {
         // If the file is upgraded while we run, its answers must not pass for the old engine's.
         config.expected_name = Some(first.name.clone());
         let mut identity = EngineIdentity::new(&first.name);
+        identity.name.extend(config.label.iter().map(|label| format!(" ({label})")));
         identity.threads = config.threads;
         identity.hash_mb = config.hash_mb;
         identity.resets = config.resets;
@@ -88,7 +89,12 @@ async fn serve(
         },
     };
     let mut session = match started {
-        Ok(session) => session,
+        Ok(session) if Some(&session.name) == config.expected_name.as_ref() => session,
+        Ok(session) => {
+            let (engine, cause) =
+                (config.program.display().to_string(), format!("it has become {:?}", session.name));
+            return drop(reply.send(Err(EngineError::Unavailable { engine, cause })));
+        }
         Err(error) => return drop(reply.send(Err(error))),
     };
     let allowed = request.timeout.unwrap_or_else(|| time_allowed(request.limit, config.patience));

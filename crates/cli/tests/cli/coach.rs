@@ -171,5 +171,6 @@ fn an_engine_can_be_a_command_line() {
         "coach a.pgn --player me --all --nodes 1k,2k --engine env~'A=b~c'~'{program}'~engine"
     ));
     assert_eq!(report["one_offs"][0]["played"], "g2g4");
+    assert!(report["engine"].as_str().unwrap().contains("(A=b c "));
     assert!(scratch.run("coach --engine no~such/fish", 1).1.contains("no such/fish"));
 }

@@ -30,8 +30,8 @@ fn the_report_and_the_preparation_equal_a_local_runs() {
             .contains("start one with tabiya worker")
     );
     let _workers = ["a", "b"].map(|name| {
-        let mut command =
-            scratch.command(&format!("worker {queue} --engine builtin --engines 1 --data {name}"));
+        let mut command = scratch
+            .command(&format!("worker {queue} --engine builtin --engines 1 --quiet --data {name}"));
         let mut worker = Worker(command.stdout(Stdio::piped()).spawn().unwrap());
         BufReader::new(worker.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         worker

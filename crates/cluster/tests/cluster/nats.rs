@@ -237,9 +237,10 @@ async fn passwords_tokens_and_tls_are_used() {
         change(&mut settings);
         Queue::connect(settings).await.is_ok()
     };
-    for (flags, secret) in
-        [(&["--user", "me", "--pass", "word"][..], "me:word"), (&["--auth", "token"], "token")]
-    {
+    for (flags, secret) in [
+        (&["--user", "me", "--pass", "word"][..], "me:word"),
+        (&["--auth", "to=ken@"], "to=ken%40"),
+    ] {
         let nats = Nats::start(flags);
         assert!(
             admits(format!("nats://{secret}@127.0.0.1:{}", nats.port), &|_| {}).await
@@ -271,4 +272,21 @@ async fn passwords_tokens_and_tls_are_used() {
         ],
         [true, false, false]
     );
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn lost_files_fail_the_waiting_search_and_no_later_one() {
+    let nats = Nats::start(&[]);
+    let busy = Worker::start(&nats, "fish", 1, FOREVER).await;
+    let engine = connect(&nats).await.engine(None).await.unwrap();
+    let wipe = async {
+        until(&busy.0.begun, 1).await;
+        let server = async_nats::jetstream::new(async_nats::connect(nats.url()).await.unwrap());
+        server.delete_stream("TABIYA_V1_JOBS").await.unwrap();
+    };
+    assert!(tokio::join!(search(&engine, 5), wipe).0.unwrap_err().contains("has lost a search"));
+    let next = tokio::spawn(async move { search(&engine, 6).await });
+    until(&busy.0.begun, 2).await;
+    next.abort();
 }
