@@ -54,7 +54,7 @@ pub fn run(context: &Context, arguments: &CoachArguments) -> anyhow::Result<Exit
         anstream::stdout()
             .write_all(render::openings(coaching.player(), &coaching.openings()).as_bytes())?;
     }
-    let mut repertoire = Repertoire::open(&library, coaching.player(), context::now()?)?;
+    let mut repertoire = Repertoire::open_pruned(&library, coaching.player(), context::now()?)?;
     coaching.consult(&mut repertoire, context::now()?)?;
     let budget = (!arguments.all).then_some(arguments.time);
     let ending = runtime.block_on(analyse(context, &mut coaching, engines, budget)).transpose()?;

@@ -256,6 +256,8 @@ impl Node {
         self.encounters += 1;
         let place = self.place_or_add(mv);
         let known = &mut self.moves[place];
+        // Most moves are played once.
+        known.plays.reserve_exact(usize::from(known.plays.is_empty()));
         known.plays.push(play);
         known.votes = (known.votes.0 + 1, known.votes.1 + 1.0);
         known.last_encounter = self.encounters;

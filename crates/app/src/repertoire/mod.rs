@@ -9,6 +9,7 @@ mod inbox;
 mod intent;
 mod journey;
 mod log;
+mod pruning;
 mod view;
 
 use std::collections::HashSet;
@@ -51,18 +52,33 @@ pub struct Repertoire {
 impl Repertoire {
     /// Folds a player's book; with no accounts, that of the library's latest player, if it has one.
     pub fn open(library: &Library, player: &Player, now: i64) -> Result<Self, Error> {
+        Self::fold(library, player, now, false)
+    }
+
+    /// A book with the same answers in a fraction of the memory, for [`Self::answer`] and [`Coaching::consult`](crate::Coaching::consult).
+    ///
+    /// It lacks the positions that came up once, and the moves of its games.
+    pub fn open_pruned(library: &Library, player: &Player, now: i64) -> Result<Self, Error> {
+        Self::fold(library, player, now, true)
+    }
+
+    fn fold(library: &Library, player: &Player, now: i64, prunes: bool) -> Result<Self, Error> {
         let player = player_or_latest(library, player)?;
         let book = Book::new(library.book_settings()?)?;
         let policy = library.analysis()?.map(|(_, policy)| policy).unwrap_or_default();
         let mistake_loss = policy.minimum_loss.get();
         let mut repertoire =
             Self { player, book, games: Vec::new(), bookmark: Bookmark::default(), mistake_loss };
-        repertoire.refresh(library, now)?;
+        repertoire.take_in(library, now, prunes)?;
         Ok(repertoire)
     }
 
     /// Takes in what has been stored since, by anyone, and says whether there was anything.
     pub fn refresh(&mut self, library: &Library, now: i64) -> Result<bool, Error> {
+        self.take_in(library, now, false)
+    }
+
+    fn take_in(&mut self, library: &Library, now: i64, prunes: bool) -> Result<bool, Error> {
         let mut games = library
             .games_after(&self.player, self.games.iter().map(|game| game.id).max().unwrap_or(0))?;
         let (mut events, bookmark) = library.book_events(&self.player, self.bookmark)?;
@@ -75,11 +91,17 @@ impl Repertoire {
             game.score = stored.result.map(|result| result.score(stored.color));
             game.ratings = stored.rating.zip(stored.opponent_rating);
             game.given = given;
+            if prunes {
+                (stored.moves, stored.opening, stored.url) = Default::default();
+            }
             events.push(Event {
                 at: stored.played_at.unwrap_or(0),
                 id: stored.id,
                 fact: Fact::Game(game),
             });
+        }
+        if prunes {
+            pruning::prune(&mut events);
         }
         let has_news = !events.is_empty();
         self.book.extend(events)?;

@@ -184,6 +184,15 @@ impl Drop for World {
             let rebuilt =
                 Repertoire::open(&self.library, &Player::from_iter(["me"]), self.now).unwrap();
             assert!(rebuilt.book() == self.repertoire.book());
+            let pruned =
+                Repertoire::open_pruned(&self.library, rebuilt.player(), self.now).unwrap();
+            assert!(
+                rebuilt
+                    .book()
+                    .nodes()
+                    .iter()
+                    .all(|node| rebuilt.book().answer(node.key) == pruned.book().answer(node.key))
+            );
         }
     }
 }

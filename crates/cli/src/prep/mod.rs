@@ -136,7 +136,11 @@ fn own_book(context: &Context, arguments: &PrepArguments) -> anyhow::Result<Opti
     if arguments.no_book || !data.join("library.db").exists() {
         return Ok(None);
     }
-    Ok(Some(Repertoire::open(&Library::open(&data)?, &Player::default(), crate::context::now()?)?))
+    Ok(Some(Repertoire::open_pruned(
+        &Library::open(&data)?,
+        &Player::default(),
+        crate::context::now()?,
+    )?))
 }
 
 impl Line {

@@ -54,6 +54,7 @@ impl Book {
                 break;
             }
         }
+        passage.deviations.shrink_to_fit();
         self.passages.push(passage);
         // Only now, so that the whole game meets the book as it stood.
         visited.into_iter().for_each(|index| self.review(index, moment));
@@ -75,6 +76,7 @@ impl Book {
             if let Some(origin) =
                 origin.filter(|&(parent, _)| board.halfmoves() < 2 || !self.leads_to(index, parent))
             {
+                self.nodes[index].parents.reserve_exact(1);
                 self.nodes[index].parents.push(origin);
             }
             self.update_earlier_loss(vec![index]);

@@ -57,6 +57,7 @@ impl Book {
             events.sort_by(Event::order);
             *self = Self { settings: self.settings.clone(), ..Self::default() };
         }
+        self.events.reserve(events.len());
         for event in events {
             self.apply(&event);
             self.events.push(event);
