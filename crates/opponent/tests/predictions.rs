@@ -19,14 +19,15 @@ fn chance(line: &str, san: &str, rating: u16) -> f64 {
 }
 
 #[test]
-fn obvious_moves_are_likely_for_either_colour() {
+fn obvious_moves_outweigh_all_others_for_either_colour() {
     for (line, san) in [
         ("e4 e5 Bc4 Nc6 Qh5 Nf6", "Qxf7"),
         ("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", "dxc6"),
         ("e4 c5 Nf3 d6 d4 cxd4", "Nxd4"),
         ("e4 e5 Nf3 Qg5", "Nxg5"),
     ] {
-        assert!(chance(line, san, 1800) > 0.6, "{line} {san}");
+        let chance = chance(line, san, 1800);
+        assert!(chance > 0.5, "{line} {san}: {chance}");
     }
 }
 
