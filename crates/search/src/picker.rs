@@ -211,7 +211,7 @@ impl Scored {
 }
 
 /// Leaves out a king and pawns that have no noisy move: their moves cost the most to generate.
-fn may_capture(board: &Board, pawn_targets: BitBoard) -> BitBoard {
+pub(crate) fn may_capture(board: &Board, pawn_targets: BitBoard) -> BitBoard {
     let us = board.side_to_move();
     let pawns = pawn_attacks(pawn_targets, !us);
     let king = board.king(us);

@@ -3,7 +3,10 @@
 use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Board, Color, Piece};
 
-use crate::{SearchError, convert, moves::SearchMove, network::Accumulators, see, value::INFINITE};
+use crate::{
+    SearchError, convert, cpu, moves::SearchMove, network::Accumulators, picker::may_capture, see,
+    value::INFINITE,
+};
 
 /// Plies of captures that are played out after a candidate move.
 const CAPTURE_PLIES: u8 = 4;
@@ -94,18 +97,27 @@ impl Playout {
 }
 
 fn winning_moves(board: &Board) -> ArrayVec<SearchMove, 32> {
+    cpu::dispatch(
+        #[inline(always)]
+        || list_winning_moves(board),
+    )
+}
+
+#[inline(always)]
+fn list_winning_moves(board: &Board) -> ArrayVec<SearchMove, 32> {
     let theirs = board.colors(!board.side_to_move());
+    let pawn_targets = theirs | BitBoard(0xff00_0000_0000_00ff);
     let mut moves = ArrayVec::new();
-    board.generate_moves(|mut set| {
-        let last_ranks = BitBoard(if set.piece == Piece::Pawn { 0xff00_0000_0000_00ff } else { 0 });
-        set.to &= theirs | last_ranks;
+    let mut sets = ArrayVec::<_, 18>::new();
+    board.generate_moves_for(may_capture(board, pawn_targets), |set| sets.try_push(set).is_err());
+    for mut set in sets {
+        set.to &= if set.piece == Piece::Pawn { pawn_targets } else { theirs };
         for mv in set.into_iter().filter(|mv| mv.promotion.is_none_or(|new| new == Piece::Queen)) {
             let mv = SearchMove::new(board, mv, set.piece);
             if see::wins_at_least(board, mv, 1) {
                 let _ = moves.try_push(mv);
             }
         }
-        false
-    });
+    }
     moves
 }

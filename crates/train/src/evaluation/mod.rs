@@ -3,6 +3,7 @@
 //! No data set is stored. Each round labels new positions, which replace the oldest in a pool in
 //! memory, and then learns from runs drawn from all over the pool.
 
+mod dot;
 mod inputs;
 mod model;
 mod positions;

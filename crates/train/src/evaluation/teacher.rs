@@ -8,7 +8,10 @@ use std::{fs::File, io::Read, path::Path};
 use anyhow::{Context, ensure};
 use multiversion::multiversion;
 
-use super::sample::{Change, Pieces};
+use super::{
+    dot::dot,
+    sample::{Change, Pieces},
+};
 
 const VERSION: u32 = 0x7af3_2f20;
 const ARCHITECTURE: u32 = 0x1c10_20f2;
@@ -24,7 +27,7 @@ const LANES: usize = 128;
 
 #[derive(Clone)]
 #[repr(align(64))]
-struct Row([i16; NEURONS]);
+struct Row<Number = i16>([Number; NEURONS]);
 
 /// What an input adds to the neurons, and straight to each stack's output.
 #[derive(Clone)]
@@ -35,11 +38,11 @@ struct Input {
 
 struct Stack {
     first_biases: [i32; FIRST],
-    first: Vec<Row>,
+    first: Vec<Row<i8>>,
     second_biases: [i32; SECOND],
-    second: [[i16; SECOND]; SECOND],
+    second: [[i8; SECOND]; SECOND],
     output_bias: i32,
-    output: [i16; SECOND],
+    output: [i8; SECOND],
 }
 
 pub struct Teacher {
@@ -107,10 +110,10 @@ fn words<const N: usize>(bytes: &mut &[u8]) -> std::io::Result<[i32; N]> {
     Ok(words.map(i32::from_le_bytes))
 }
 
-fn weights<const N: usize>(bytes: &mut &[u8]) -> std::io::Result<[i16; N]> {
+fn weights<const N: usize>(bytes: &mut &[u8]) -> std::io::Result<[i8; N]> {
     let mut weights = [0; N];
     bytes.read_exact(&mut weights)?;
-    Ok(weights.map(|byte| byte.cast_signed().into()))
+    Ok(weights.map(u8::cast_signed))
 }
 
 fn compressed<'a, Number: TryFrom<i64> + 'a>(
@@ -150,7 +153,7 @@ fn output(scorer: &mut Scorer, pieces: &Pieces, black_to_move: bool) -> i32 {
         let (left, right) = sums.neurons.0.split_at(NEURONS / 2);
         let products = &mut products.0[side * NEURONS / 2..];
         for ((product, &left), &right) in products.iter_mut().zip(left).zip(right) {
-            *product = (left.clamp(0, 127) * right.clamp(0, 127)) >> 7;
+            *product = ((left.clamp(0, 127) * right.clamp(0, 127)) >> 7) as u8;
         }
     }
     (direct[0] - direct[1]) / 2 / 16 + teacher.stacks[stack].output(&products) / 16
@@ -196,15 +199,15 @@ impl Teacher {
 
 impl Stack {
     #[inline(always)]
-    fn output(&self, products: &Row) -> i32 {
-        let clipped = |sum: i32| (sum >> 6).clamp(0, 127) as i16;
+    fn output(&self, products: &Row<u8>) -> i32 {
+        let clipped = |sum: i32| (sum >> 6).clamp(0, 127) as u8;
         let mut first = self.first_biases;
         for (sum, weights) in first.iter_mut().zip(&self.first) {
             *sum += dot(&products.0, &weights.0);
         }
         let mut inputs = [0; SECOND];
         for (neuron, &sum) in first[..FIRST - 1].iter().enumerate() {
-            inputs[neuron] = (i64::from(sum).pow(2) >> 19).min(127) as i16;
+            inputs[neuron] = (i64::from(sum).pow(2) >> 19).min(127) as u8;
             inputs[FIRST - 1 + neuron] = clipped(sum);
         }
         let mut second = [0; SECOND];
@@ -215,15 +218,6 @@ impl Stack {
         let bypass = i64::from(first[FIRST - 1]) * 600 * 16 / (127 * 64);
         self.output_bias + dot(&second, &self.output) + bypass as i32
     }
-}
-
-#[inline(always)]
-fn dot<const N: usize>(left: &[i16; N], right: &[i16; N]) -> i32 {
-    let mut sum = 0_i32;
-    for lane in 0..N {
-        sum = sum.wrapping_add(i32::from(left[lane]) * i32::from(right[lane]));
-    }
-    sum
 }
 
 #[cfg(test)]
