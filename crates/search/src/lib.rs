@@ -21,6 +21,7 @@ mod repetition;
 mod searcher;
 mod see;
 mod simple;
+mod sliders;
 mod table;
 mod tablebase;
 mod timer;

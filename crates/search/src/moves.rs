@@ -1,9 +1,10 @@
 //! A move with the facts that the search keeps asking about it.
 
 use cozy_chess::{
-    BitBoard, Board, Color, Move, Piece, Square, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_pawn_attacks, get_rook_moves,
+    BitBoard, Board, Color, Move, Piece, Square, get_king_moves, get_knight_moves, get_pawn_attacks,
 };
+
+use crate::sliders::{bishop_attacks, rook_attacks};
 
 /// The number of (colour, piece, square) combinations.
 pub(crate) const PLACEMENTS: usize = 2 * 6 * 64;
@@ -18,13 +19,13 @@ pub(crate) struct SearchMove {
 
 impl SearchMove {
     pub(crate) fn if_legal(board: &Board, mv: Move) -> Option<Self> {
-        let piece = board.piece_on(mv.from).filter(|_| board.is_legal(mv))?;
-        Some(Self::new(board, mv, piece))
+        board.is_legal(mv).then(|| Self::new(board, mv, piece_on(board, mv.from)))
     }
 
+    #[inline(always)]
     pub(crate) fn new(board: &Board, mv: Move, piece: Piece) -> Self {
         let victim = if board.colors(!board.side_to_move()).has(mv.to) {
-            board.piece_on(mv.to)
+            Some(piece_on(board, mv.to))
         } else {
             (piece == Piece::Pawn && mv.from.file() != mv.to.file()).then_some(Piece::Pawn)
         };
@@ -49,6 +50,15 @@ impl SearchMove {
     pub(crate) fn placement(self, mover: Color) -> usize {
         (mover as usize * 6 + self.piece as usize) * 64 + self.mv.to as usize
     }
+}
+
+/// The piece on an occupied square, found without a branch.
+#[inline(always)]
+fn piece_on(board: &Board, square: Square) -> Piece {
+    let [_, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|piece| board.pieces(piece));
+    let bit = |squares: BitBoard| usize::from(squares.has(square));
+    let index = bit(knights | rooks | kings) + 2 * bit(bishops | rooks) + 4 * bit(queens | kings);
+    Piece::ALL[index.min(5)]
 }
 
 pub(crate) fn diagonal_sliders(board: &Board) -> BitBoard {
@@ -79,10 +89,10 @@ pub(crate) fn threats(board: &Board) -> BitBoard {
         attacked |= get_knight_moves(square);
     }
     for square in theirs & diagonal_sliders(board) {
-        attacked |= get_bishop_moves(square, occupied);
+        attacked |= bishop_attacks(square, occupied);
     }
     for square in theirs & straight_sliders(board) {
-        attacked |= get_rook_moves(square, occupied);
+        attacked |= rook_attacks(square, occupied);
     }
     attacked | get_king_moves(board.king(them))
 }
@@ -98,15 +108,16 @@ pub(crate) fn has_legal_move(board: &Board) -> bool {
 }
 
 /// Where one of the mover's pieces would give check.
+#[inline(always)]
 pub(crate) fn checking_squares(board: &Board, piece: Piece) -> BitBoard {
     let them = !board.side_to_move();
     let (king, occupied) = (board.king(them), board.occupied());
     match piece {
         Piece::Pawn => get_pawn_attacks(king, them),
         Piece::Knight => get_knight_moves(king),
-        Piece::Bishop => get_bishop_moves(king, occupied),
-        Piece::Rook => get_rook_moves(king, occupied),
-        Piece::Queen => get_bishop_moves(king, occupied) | get_rook_moves(king, occupied),
+        Piece::Bishop => bishop_attacks(king, occupied),
+        Piece::Rook => rook_attacks(king, occupied),
+        Piece::Queen => bishop_attacks(king, occupied) | rook_attacks(king, occupied),
         Piece::King => BitBoard::EMPTY,
     }
 }

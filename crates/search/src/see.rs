@@ -1,13 +1,14 @@
 //! Static exchange evaluation: who comes out ahead if both sides keep capturing on one square.
 
 use cozy_chess::{
-    BitBoard, Board, Color, Piece, Square, get_between_rays, get_bishop_moves, get_bishop_rays,
-    get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves, get_rook_rays,
+    BitBoard, Board, Color, Piece, Square, get_between_rays, get_bishop_rays, get_king_moves,
+    get_knight_moves, get_pawn_attacks, get_rook_rays,
 };
 
 use crate::{
     cpu,
     moves::{SearchMove, diagonal_sliders, straight_sliders},
+    sliders::{bishop_attacks, rook_attacks},
 };
 
 pub(crate) fn worth(piece: Piece) -> i32 {
@@ -49,8 +50,8 @@ fn survives_recaptures(board: &Board, mv: SearchMove, mut balance: i32) -> bool 
         | pawns(Color::Black)
         | get_knight_moves(to) & board.pieces(Piece::Knight)
         | get_king_moves(to) & board.pieces(Piece::King)
-        | get_bishop_moves(to, occupied) & diagonal
-        | get_rook_moves(to, occupied) & straight;
+        | bishop_attacks(to, occupied) & diagonal
+        | rook_attacks(to, occupied) & straight;
     if (attackers & occupied).is_disjoint(board.colors(!us)) {
         return true;
     }
@@ -63,16 +64,16 @@ fn survives_recaptures(board: &Board, mv: SearchMove, mut balance: i32) -> bool 
         if !own.is_empty() {
             own -= pinned(board, side, occupied, to);
         }
-        let cheapest = |piece| Some((piece, (own & board.pieces(piece)).next_square()?));
-        let Some((piece, from)) = Piece::ALL.into_iter().find_map(cheapest) else {
+        if own.is_empty() {
             return side != us;
-        };
-        occupied ^= from.bitboard();
+        }
+        let (piece, from) = cheapest(board, own);
+        occupied ^= from;
         if matches!(piece, Piece::Pawn | Piece::Bishop | Piece::Queen) {
-            attackers |= get_bishop_moves(to, occupied) & diagonal;
+            attackers |= bishop_attacks(to, occupied) & diagonal;
         }
         if matches!(piece, Piece::Rook | Piece::Queen) {
-            attackers |= get_rook_moves(to, occupied) & straight;
+            attackers |= rook_attacks(to, occupied) & straight;
         }
         side = !side;
         balance = -balance - 1 - worth(piece);
@@ -82,6 +83,17 @@ fn survives_recaptures(board: &Board, mv: SearchMove, mut balance: i32) -> bool 
             return (side != us) != king_walks_into_check;
         }
     }
+}
+
+/// The least valuable of some pieces, and its square.
+#[inline(always)]
+fn cheapest(board: &Board, squares: BitBoard) -> (Piece, BitBoard) {
+    for piece in Piece::ALL {
+        if let Some(square) = (squares & board.pieces(piece)).next_square() {
+            return (piece, square.bitboard());
+        }
+    }
+    (Piece::King, BitBoard::EMPTY)
 }
 
 /// The pieces that shield a side's king from a slider, and would leave that line by going to `to`.

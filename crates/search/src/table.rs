@@ -161,11 +161,13 @@ impl Table {
     #[cfg(not(target_arch = "x86_64"))]
     pub(crate) fn prefetch(&self, _hash: u64) {}
 
+    #[inline(always)]
     pub(crate) fn get(&self, hash: u64, ply: usize) -> Option<Entry> {
         let entry = Entry::unpack(self.bucket(hash)?.find(hash)?.1);
         Some(Entry { value: nearer(entry.value, -(ply as i32)), ..entry })
     }
 
+    #[inline]
     pub(crate) fn put(&self, hash: u64, ply: usize, mut entry: Entry) {
         let Some(bucket) = self.bucket(hash) else { return };
         let slot = if let Some((slot, word)) = bucket.find(hash) {
