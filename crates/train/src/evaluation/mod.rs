@@ -31,6 +31,8 @@ const ROUND: usize = 1_000_000 / RUN;
 const ROUNDS_BETWEEN_CHECKPOINTS: u32 = 5;
 /// Steps over which the rate rises after a start, while Adam's means settle.
 const WARM_UP: f32 = 300.0;
+/// The last share of a run, in which the other weights learn to make up for the rounding of the output weights.
+const ROUNDED_SHARE: f32 = 0.08;
 /// One game in this many is never learnt from.
 const HELD_OUT: usize = 50;
 
@@ -89,17 +91,19 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             |limit: NonZero<u32>| started.elapsed().as_secs_f32() / 60.0 / limit.get() as f32;
         1.0 - arguments.minutes.map_or(0.0, spent)
     };
-    let batches = arguments.passes.get() * ROUND / BATCH;
+    let pool_rounds = arguments.pool.get().min(arguments.millions as usize);
     let mut pool = Vec::new();
     let mut steps = 0.0;
     for (age, round) in (first_round..arguments.millions).enumerate() {
         let mut rng = fastrand::Rng::with_seed(u64::from(arguments.seed) << 32 | u64::from(round));
         let labelling = Instant::now();
-        let oldest = age % arguments.pool * ROUND;
+        let oldest = age % pool_rounds * ROUND;
         pool.resize(pool.len().max(oldest + ROUND), Run::default());
         label(&teacher, games, &mut rng, &mut pool[oldest..][..ROUND])?;
 
         let learning = Instant::now();
+        // A pool that is still filling gets less learning, or its few positions would be memorised.
+        let batches = (arguments.passes.get() * pool.len() / pool_rounds).div_ceil(BATCH);
         let mut loss = 0.0;
         for done in 0..batches {
             runs.clear();
@@ -110,6 +114,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
                 .min(share_left(first_round as f32) * time_left())
                 .max(0.0);
             loss += model.learn(&batch, arguments.rate * left * (steps / WARM_UP).min(1.0));
+            if left < ROUNDED_SHARE {
+                model.round_heads();
+            }
         }
         eprintln!(
             "{} million: loss {:.6}, held out {:.6}; labelling {:.1?}, learning {:.1?}",

@@ -80,6 +80,11 @@ impl Model {
         loss
     }
 
+    /// Rounds the output weights as the engine's file does.
+    pub fn round_heads(&mut self) {
+        self.slices.iter_mut().for_each(Slice::round_heads);
+    }
+
     /// Visits the weights in the order of the engine's file, each with the integer that stands for 1.
     fn visit_weights(&mut self, mut visit: impl FnMut(&mut f32, f32)) {
         for row in 0..ROWS {
@@ -158,6 +163,20 @@ mod tests {
             let measured = (above - below) / 0.02;
             assert!((measured / f64::from(slopes[steepest]) - 1.0).abs() < 0.02, "row {row}");
         }
+    }
+
+    #[test]
+    fn rounded_output_weights_are_the_files_and_stay_put() {
+        let (mut model, mut reread) = (Model::random(3), Model::random(4));
+        let heads = |model: &Model| {
+            Vec::from_iter(model.slices[0].weights[FIRST_HEAD_ROW..].iter().map(|row| row.0))
+        };
+        reread.set_weights(&model.quantised()).unwrap();
+        assert_ne!(heads(&model), heads(&reread));
+        model.round_heads();
+        model.learn(&batch(&[samples()]), 0.0002);
+        model.round_heads();
+        assert_eq!(heads(&model), heads(&reread));
     }
 
     #[test]

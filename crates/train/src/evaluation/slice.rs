@@ -1,7 +1,7 @@
 //! A few of the hidden neurons with all their weights: the work of one thread, within its cache.
 
 use multiversion::multiversion;
-use tabiya_search::layout::{BUCKETS, HEADS, INPUTS};
+use tabiya_search::layout::{BUCKETS, HEADS, INPUTS, OUTPUT_ONE};
 
 use super::inputs::{BIAS_ROW, Batch, RUN, Step, Term};
 use crate::descent::AdamW;
@@ -175,6 +175,14 @@ pub fn descend(slice: &mut Slice, rate: f32) {
 }
 
 impl Slice {
+    /// Rounds the output weights as the engine's file does.
+    pub fn round_heads(&mut self) {
+        let one = f32::from(OUTPUT_ONE);
+        for weight in self.weights[FIRST_HEAD_ROW..].iter_mut().flat_map(|row| &mut row.0) {
+            *weight = (*weight * one).round() / one;
+        }
+    }
+
     #[inline(always)]
     fn step(&mut self, row: usize, shared: &Row, own_share: f32, rate: f32) {
         let slopes = std::mem::replace(&mut self.slopes[row], ZERO);
