@@ -1,7 +1,7 @@
 //! The network's shape and number format; `docs/network.md` describes it.
 
 /// Sets of input weights; the place of one's own king chooses one.
-pub const BUCKETS: usize = 4;
+pub const BUCKETS: usize = 8;
 /// The inputs of one king bucket: own or enemy, six roles, 64 squares.
 pub const INPUTS: usize = 768;
 /// Neurons for each side's view of the board.
@@ -47,12 +47,16 @@ impl Perspective {
     #[inline]
     pub fn new(king: usize, is_black: bool) -> Self {
         let orientation = orientation(king, is_black);
-        // The corner, the rest of the first rank, the second rank, and anywhere further up.
+        // The first three ranks have a wing and a centre each; then the fourth rank, and the far half.
         let bucket = match king ^ orientation {
             0..2 => 0,
             2..8 => 1,
-            8..16 => 2,
-            _ => 3,
+            8..10 => 2,
+            10..16 => 3,
+            16..18 => 4,
+            18..24 => 5,
+            24..32 => 6,
+            _ => 7,
         };
         Self { orientation, bucket }
     }
