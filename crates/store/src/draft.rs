@@ -71,7 +71,9 @@ impl Draft {
     pub fn discard_all() {
         let live = live();
         for folder in live.iter() {
-            crate::error::log_failure("remove a draft", fs::remove_dir_all(folder));
+            // SQLite may add a journal while the folder is being emptied.
+            let removed = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
+            crate::error::log_failure("remove a draft", removed);
         }
         mem::forget(live);
     }
@@ -80,7 +82,8 @@ impl Draft {
 impl Drop for Draft {
     fn drop(&mut self) {
         let mut live = live();
-        let _ = fs::remove_file(&self.path);
+        // The folder goes before it leaves the list, or a signal in between would leave it behind.
+        let _ = fs::remove_dir_all(self.folder.path());
         live.retain(|folder| folder != self.folder.path());
     }
 }
