@@ -1,4 +1,4 @@
-//! The dot product of the teacher's layers, which the compiler alone does at a quarter of the speed.
+//! The dot product of the teacher's layers, which the compiler alone does in narrow vectors.
 
 #![cfg_attr(
     target_arch = "x86_64",
