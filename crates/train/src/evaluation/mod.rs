@@ -17,6 +17,7 @@ use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use tabiya_board::Move;
 
+pub use self::positions::read_games;
 use self::{
     inputs::{Batch, RUN, Run},
     model::Model,
@@ -76,7 +77,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let started = Instant::now();
     let teacher = Teacher::read(&arguments.teacher)?;
-    let games = positions::read_games(&arguments.games)?;
+    let games = read_games(&arguments.games)?;
     ensure!(games.len() >= HELD_OUT, "training needs {HELD_OUT} games or more");
     let (held_out_games, games) = games.split_at(games.len() / HELD_OUT);
     let mut runs = vec![Run::default(); ROUND / 5];

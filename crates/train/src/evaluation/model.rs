@@ -9,9 +9,11 @@ use super::{
     slice::{self, FIRST_HEAD_ROW, OPTIMISER, ROWS, Slice, WIDTH},
 };
 
-/// The loss is the squared error in `sigmoid(centipawns / width)` for each width, weighted.
+/// The loss weighs the error in `sigmoid(centipawns / width)` for each width.
 /// The narrow curve is what wins games; the wide one keeps +5 apart from +9, for the coach.
-const CURVES: [(f32, f32); 2] = [(190.0, 1.0), (700.0, 0.3)];
+const CURVES: [(f32, f32); 2] = [(190.0, 1.0), (700.0, 0.5)];
+/// The power to which errors are raised. It is above 2 as a search seeks out the largest of them.
+const POWER: f32 = 2.5;
 
 #[derive(Clone)]
 pub struct Model {
@@ -45,9 +47,10 @@ impl Model {
                 for (width, weight) in CURVES {
                     let chances = sigmoid(predicted / width);
                     let error = chances - sigmoid(wanted / width);
-                    loss += f64::from(weight * error * error);
-                    *slope += 2.0 * weight * error * chances * (1.0 - chances) * CENTIPAWNS as f32
-                        / width;
+                    let weighted = weight * error * error.abs().powf(POWER - 2.0);
+                    loss += f64::from(weighted * error);
+                    *slope +=
+                        POWER * weighted * chances * (1.0 - chances) * CENTIPAWNS as f32 / width;
                 }
             }
         }

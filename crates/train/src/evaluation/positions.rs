@@ -1,8 +1,8 @@
 //! Choosing the positions to label.
 //!
 //! A network memorises positions that lie close together, so variety counts for more than volume.
-//! Playouts branch from human games, each move the best of a few random ones, and every quiet
-//! position on the way is labelled.
+//! Playouts branch from games, each move the best of a few random ones, and every quiet position
+//! on the way is labelled.
 
 use std::{fs::File, path::PathBuf};
 
@@ -15,8 +15,8 @@ use super::{
     teacher::{Scorer, Teacher},
 };
 
-/// Human games of this many plies usually reach an ending.
-const LONG_GAME: usize = 90;
+/// Before this ply, too many games are alike to branch from.
+const EARLIEST_ROOT: usize = 8;
 /// Beyond this the game is decided, and exact scores teach nothing.
 const MAX_CENTIPAWNS: f32 = 2_400.0;
 
@@ -51,11 +51,11 @@ pub fn label(
         playout.start_at(&root)?;
         // Early positions recur in many games, so the playout leaves them before it labels any.
         let unlabelled = if root.fullmoves() <= 6 { 3 } else { 0 };
-        let tries = rng.usize(3..10);
+        let tries = rng.usize(6..14);
         // Weak play soon decides a game. Handicapping the leader keeps it open, with odd material.
         let handicaps = rng.u8(..3) > 0;
         let mut white_score = 0;
-        for ply in 0..rng.usize(12..64) {
+        for ply in 0..rng.usize(8..40) {
             if ply >= unlabelled && playout.is_quiet() {
                 let Some(sample) = samples.next() else { return Ok(()) };
                 *sample = score(&mut scorer, &playout);
@@ -79,10 +79,10 @@ pub fn label(
 
 fn choose_root(games: &[Vec<Move>], rng: &mut fastrand::Rng) -> anyhow::Result<Board> {
     let [first, second] = [(); 2].map(|()| &games[rng.usize(..games.len())]);
-    // Endings are scarce, so a long game jumps the queue and is entered late.
-    let (game, earliest) = if second.len() >= LONG_GAME { (second, 50) } else { (first, 0) };
+    // Endings are scarce, and the longer game is the likelier to reach one.
+    let game = if first.len() > second.len() { first } else { second };
     let mut board = Board::default();
-    for &mv in &game[..rng.usize(earliest..game.len())] {
+    for &mv in &game[..rng.usize(EARLIEST_ROOT..game.len())] {
         board.play(mv)?;
     }
     Ok(board)
@@ -91,9 +91,9 @@ fn choose_root(games: &[Vec<Move>], rng: &mut fastrand::Rng) -> anyhow::Result<B
 /// Lopsided positions matter to a coach, but they must not crowd out the open ones.
 fn chance_to_stop(centipawns: i16) -> f32 {
     match centipawns.abs() {
-        ..350 => 0.0,
-        350..700 => 0.1,
-        _ => 0.25,
+        ..150 => 0.0,
+        150..300 => 0.15,
+        _ => 0.45,
     }
 }
 
