@@ -61,6 +61,9 @@ margins! {
     triple_extension = 90, step 15;
     /// What both of those need in addition on the principal variation.
     extension_on_pv = 200, step 30;
+    /// How far below alpha a node near the horizon must stand for its stored move to be extended.
+    shallow_singular = 30, step 10;
+    capture_futility = 170, step 25;
     futility_base = 130, step 20;
     futility_per_ply = 100, step 12;
     history_pruning_per_ply = 3_500, step 500;

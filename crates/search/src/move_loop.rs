@@ -7,7 +7,7 @@ use cozy_chess::Board;
 
 use crate::{
     Margins,
-    moves::{SearchMove, checking_squares, non_pawn_pieces},
+    moves::{SearchMove, Threats, checking_squares, non_pawn_pieces},
     negamax::{Node, NodeType},
     picker::Picker,
     see,
@@ -18,6 +18,8 @@ use crate::{
 
 /// Reductions are counted in these fractions of a ply.
 const PLY: i32 = 1_024;
+/// The depth from which a move is tested for being singular.
+const SINGULAR_DEPTH: i32 = 6;
 
 /// 32 times the natural logarithm, in integers so that every machine searches the same nodes.
 static LOGARITHMS: LazyLock<[i32; 256]> = LazyLock::new(|| {
@@ -52,10 +54,11 @@ struct Attempt {
 
 impl Worker<'_> {
     #[inline(always)]
-    pub(crate) fn search_moves(&mut self, node: &Node) -> Outcome {
+    pub(crate) fn search_moves(&mut self, node: &Node, threats: Threats) -> Outcome {
         let Node { board, ply, beta, mut alpha, mut depth, .. } = *node;
         let excluded = self.frame(ply).excluded;
         let mut picker = Picker::all(node.tt_move, self.frame(ply).killer);
+        picker.beware_of(threats);
         let mut outcome = Outcome { value: -INFINITE, best: None };
         let mut failures = ArrayVec::<SearchMove, 32>::new();
         let mut number = 0;
@@ -150,15 +153,17 @@ impl Worker<'_> {
     #[inline(always)]
     fn extension(&mut self, node: &Node, mv: SearchMove) -> ControlFlow<i32, i32> {
         let Node { board, ply, depth, beta, node_type, .. } = *node;
-        let testable =
-            ply > 0 && depth >= 6 && node.tt_move == Some(mv) && (ply as i32) < 2 * self.root_depth;
+        let testable = ply > 0
+            && depth >= SINGULAR_DEPTH
+            && node.tt_move == Some(mv)
+            && (ply as i32) < 2 * self.root_depth;
         let Some(entry) = node.entry.filter(|entry| {
             testable
                 && entry.depth >= depth - 3
                 && matches!(entry.bound, Bound::Lower | Bound::Exact)
                 && !is_proven(entry.value)
         }) else {
-            return ControlFlow::Continue(0);
+            return ControlFlow::Continue(i32::from(self.looks_singular(node, mv)));
         };
 
         let is_pv = node_type == NodeType::Pv;
@@ -185,6 +190,19 @@ impl Worker<'_> {
         } else {
             0
         })
+    }
+
+    /// Too near the horizon to test, a move that once beat beta from a worse position is taken for singular.
+    #[inline(always)]
+    fn looks_singular(&self, node: &Node, mv: SearchMove) -> bool {
+        node.depth < SINGULAR_DEPTH
+            && node.node_type == NodeType::Cut
+            && node.tt_move == Some(mv)
+            && (node.ply as i32) < 2 * self.root_depth
+            && node.entry.is_some_and(|entry| entry.bound == Bound::Lower)
+            && node
+                .static_eval
+                .is_some_and(|eval| eval + self.margins.shallow_singular <= node.alpha)
     }
 
     /// Principal variation search: later moves need only be shown no better, at first with less depth.
@@ -290,12 +308,17 @@ fn should_prune(node: &Node, attempt: &Attempt, margins: &Margins, picker: &mut 
     if number >= (3 + depth * depth) / (2 - i32::from(node.improving)) {
         picker.skip_quiets();
     }
-    if !mv.is_quiet() || checking_squares(node.board, mv.piece).has(mv.mv.to) {
-        return !see::wins_at_least(
-            node.board,
-            mv,
-            -margins.capture_see_per_ply * depth - history / 64,
-        );
+    let gives_check = checking_squares(node.board, mv.piece).has(mv.mv.to);
+    if !mv.is_quiet() || gives_check {
+        // Even for nothing, what it takes would not make up the deficit.
+        let hope = margins.capture_futility * (depth + 1) + see::gain(mv) * 3 + history / 32;
+        let futile = node.static_eval.is_some_and(|eval| eval + hope <= alpha && alpha < 2_000);
+        return (futile && !gives_check && depth <= 6)
+            || !see::wins_at_least(
+                node.board,
+                mv,
+                -margins.capture_see_per_ply * depth - history / 64,
+            );
     }
     let likely_depth = (depth - (attempt.base_reduction - history / 10) / PLY).max(0);
     let futile = node.static_eval.is_some_and(|eval| {

@@ -80,21 +80,43 @@ pub(crate) fn pawn_attacks(pawns: BitBoard, color: Color) -> BitBoard {
 }
 
 /// The squares that the side not on move attacks.
-#[inline(always)]
-pub(crate) fn threats(board: &Board) -> BitBoard {
-    let them = !board.side_to_move();
-    let (theirs, occupied) = (board.colors(them), board.occupied());
-    let mut attacked = pawn_attacks(theirs & board.pieces(Piece::Pawn), them);
-    for square in theirs & board.pieces(Piece::Knight) {
-        attacked |= get_knight_moves(square);
+#[derive(Clone, Copy)]
+pub(crate) struct Threats {
+    pub(crate) all: BitBoard,
+    /// For each piece, the squares where one of less worth attacks it.
+    by_lesser: [BitBoard; 6],
+}
+
+impl Threats {
+    pub(crate) const NONE: Self = Self { all: BitBoard::EMPTY, by_lesser: [BitBoard::EMPTY; 6] };
+
+    #[inline(always)]
+    pub(crate) fn new(board: &Board) -> Self {
+        let them = !board.side_to_move();
+        let (theirs, occupied) = (|piece| board.colored_pieces(them, piece), board.occupied());
+        let by_pawns = pawn_attacks(theirs(Piece::Pawn), them);
+        let mut all = by_pawns;
+        for square in theirs(Piece::Knight) {
+            all |= get_knight_moves(square);
+        }
+        for square in theirs(Piece::Bishop) {
+            all |= bishop_attacks(square, occupied);
+        }
+        let up_to_minors = all;
+        for square in theirs(Piece::Rook) {
+            all |= rook_attacks(square, occupied);
+        }
+        let by_lesser = [BitBoard::EMPTY, by_pawns, by_pawns, up_to_minors, all, BitBoard::EMPTY];
+        for square in theirs(Piece::Queen) {
+            all |= bishop_attacks(square, occupied) | rook_attacks(square, occupied);
+        }
+        Self { all: all | get_king_moves(board.king(them)), by_lesser }
     }
-    for square in theirs & diagonal_sliders(board) {
-        attacked |= bishop_attacks(square, occupied);
+
+    /// The squares where a piece of less worth would attack this one.
+    pub(crate) fn by_lesser_than(&self, piece: Piece) -> BitBoard {
+        self.by_lesser[piece as usize]
     }
-    for square in theirs & straight_sliders(board) {
-        attacked |= rook_attacks(square, occupied);
-    }
-    attacked | get_king_moves(board.king(them))
 }
 
 /// The mover's pieces besides king and pawns. The fewer, the likelier is zugzwang.

@@ -9,7 +9,7 @@ use crate::{
     evaluate::is_known_result,
     history::{Context, CorrectionSlots},
     move_loop::Outcome,
-    moves::{SearchMove, threats},
+    moves::{SearchMove, Threats},
     table::{Bound, Entry},
     value::{DRAW, MAX_PLY, mated_in},
     worker::{Worker, table_key},
@@ -148,9 +148,10 @@ impl Worker<'_> {
         }
 
         // Step 7. Search the moves. Only now is it worth finding what is attacked.
-        node.context.threats = threats(board);
+        let threats = Threats::new(board);
+        node.context.threats = threats.all;
         self.frame(ply).context = node.context;
-        let outcome = self.search_moves(&node);
+        let outcome = self.search_moves(&node, threats);
 
         // Step 8. Remember the result.
         if is_whole && !self.stopped && (ply > 0 || self.candidates.start == 0) {

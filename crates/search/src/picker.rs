@@ -6,11 +6,15 @@ use cozy_chess::{BitBoard, Board, Move, Piece, PieceMoves, Rank, Square, get_kin
 use crate::{
     cpu,
     history::{Context, History},
-    moves::{SearchMove, pawn_attacks},
+    moves::{SearchMove, Threats, checking_squares, pawn_attacks},
     see,
 };
 
 const KILLER_BONUS: i32 = 12_000;
+/// What a quiet move gains by taking each piece out of a lesser one's reach, or loses by entering it.
+const ESCAPE_BONUS: [i32; 6] = [0, 8_000, 8_000, 12_000, 16_000, 0];
+/// For a check from a square that is not attacked.
+const CHECK_BONUS: i32 = 8_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -26,6 +30,7 @@ pub(crate) struct Picker {
     /// The transposition table's move.
     tt_move: Option<SearchMove>,
     killer: Option<Move>,
+    threats: Threats,
     wants_quiets: bool,
     /// The exchange value from which a noisy move is good; without one, its history decides.
     threshold: Option<i32>,
@@ -45,6 +50,7 @@ impl Picker {
             stage: Stage::TtMove,
             tt_move,
             killer,
+            threats: Threats::NONE,
             wants_quiets: true,
             threshold: None,
             legal: ArrayVec::new(),
@@ -60,6 +66,11 @@ impl Picker {
             self.tt_move.filter(|&mv| !mv.is_quiet() && see::wins_at_least(board, mv, threshold));
         self.wants_quiets = false;
         self.threshold = Some(threshold);
+    }
+
+    /// Orders the quiet moves with these threats in mind.
+    pub(crate) fn beware_of(&mut self, threats: Threats) {
+        self.threats = threats;
     }
 
     pub(crate) fn skip_quiets(&mut self) {
@@ -158,12 +169,17 @@ impl Picker {
         };
         for &PieceMoves { piece, from, to } in &self.legal {
             let killer = target_of(self.killer, from);
+            let danger = self.threats.by_lesser_than(piece);
+            let safe_checks = checking_squares(board, piece) - self.threats.all;
             for to in to
                 - noisy[usize::from(piece == Piece::Pawn)]
                 - target_of(self.tt_move.map(|tt_move| tt_move.mv), from)
             {
                 let mv = SearchMove { mv: Move { from, to, promotion: None }, piece, victim: None };
                 let bonus = KILLER_BONUS * i32::from(killer.has(to))
+                    + CHECK_BONUS * i32::from(safe_checks.has(to))
+                    + ESCAPE_BONUS[piece as usize]
+                        * (i32::from(danger.has(from)) - i32::from(danger.has(to)))
                     + i32::from(by_pawns[mv.placement(context.mover)]);
                 let _ = self.listed.try_push(Scored::new(mv, score(mv) + bonus));
             }

@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Board};
 
 use crate::{
     cpu,
-    moves::SearchMove,
+    moves::{SearchMove, checking_squares},
     picker::Picker,
     see,
     table::{Bound, Entry},
@@ -100,6 +100,7 @@ impl Worker<'_> {
             if !is_lost(result.value)
                 && Some(mv.mv.to) != recapture_square
                 && mv.mv.promotion.is_none()
+                && (in_check || !checking_squares(board, mv.piece).has(mv.mv.to))
             {
                 if mv.is_quiet() {
                     break;

@@ -60,14 +60,9 @@ fn survives_recaptures(board: &Board, mv: SearchMove, mut balance: i32) -> bool 
     let mut side = !us;
     loop {
         attackers &= occupied;
-        let mut own = attackers & board.colors(side);
-        if !own.is_empty() {
-            own -= pinned(board, side, occupied, to);
-        }
-        if own.is_empty() {
-            return side != us;
-        }
-        let (piece, from) = cheapest(board, own);
+        let own = attackers & board.colors(side);
+        let free = if own.is_empty() { own } else { own - pinned(board, side, occupied, to) };
+        let Some((piece, from)) = cheapest(board, free) else { return side != us };
         occupied ^= from;
         if matches!(piece, Piece::Pawn | Piece::Bishop | Piece::Queen) {
             attackers |= bishop_attacks(to, occupied) & diagonal;
@@ -87,13 +82,9 @@ fn survives_recaptures(board: &Board, mv: SearchMove, mut balance: i32) -> bool 
 
 /// The least valuable of some pieces, and its square.
 #[inline(always)]
-fn cheapest(board: &Board, squares: BitBoard) -> (Piece, BitBoard) {
-    for piece in Piece::ALL {
-        if let Some(square) = (squares & board.pieces(piece)).next_square() {
-            return (piece, square.bitboard());
-        }
-    }
-    (Piece::King, BitBoard::EMPTY)
+fn cheapest(board: &Board, squares: BitBoard) -> Option<(Piece, BitBoard)> {
+    let first = |piece| Some((piece, (squares & board.pieces(piece)).next_square()?.bitboard()));
+    Piece::ALL.into_iter().find_map(first)
 }
 
 /// The pieces that shield a side's king from a slider, and would leave that line by going to `to`.
