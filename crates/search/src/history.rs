@@ -2,7 +2,10 @@
 
 use cozy_chess::{BitBoard, Board, Color, Piece};
 
-use crate::moves::{PLACEMENTS, SearchMove};
+use crate::{
+    Margins,
+    moves::{PLACEMENTS, SearchMove},
+};
 
 const MOVE_LIMIT: i32 = 16_384;
 const QUIET_SLOTS: usize = 2 * 64 * 64 * 4;
@@ -77,7 +80,7 @@ impl CorrectionSlots {
 pub(crate) struct History {
     /// By mover, squares, and whether each square is attacked.
     quiet: Vec<i16>,
-    /// By placement and victim.
+    /// By placement, victim, and whether it is defended.
     capture: Vec<i16>,
     /// By an earlier move's placement and this one's.
     continuation: Vec<i16>,
@@ -90,7 +93,7 @@ impl Default for History {
     fn default() -> Self {
         Self {
             quiet: vec![0; QUIET_SLOTS],
-            capture: vec![0; PLACEMENTS * 6],
+            capture: vec![0; PLACEMENTS * 6 * 2],
             continuation: vec![0; (PLACEMENTS + 1) * PLACEMENTS],
             pawn: vec![0; PLACEMENTS << PAWN_BITS],
             correction: vec![0; (CORRECTION_KINDS * 2) << CORRECTION_BITS],
@@ -110,9 +113,10 @@ fn quiet_index(context: &Context, SearchMove { mv, .. }: SearchMove) -> usize {
     (origin * 64 + mv.to as usize) * 2 + attacked(mv.to)
 }
 
-fn capture_index(mover: Color, mv: SearchMove) -> usize {
+fn capture_index(context: &Context, mv: SearchMove) -> usize {
     // Kings are never taken, so their column serves promotions.
-    mv.placement(mover) * 6 + mv.victim.unwrap_or(Piece::King) as usize
+    let capture = mv.placement(context.mover) * 6 + mv.victim.unwrap_or(Piece::King) as usize;
+    capture * 2 + usize::from(context.threats.has(mv.mv.to))
 }
 
 impl History {
@@ -150,8 +154,8 @@ impl History {
         &self.pawn.as_chunks().0[context.pawns]
     }
 
-    pub(crate) fn capture_score(&self, mover: Color, mv: SearchMove) -> i32 {
-        self.capture[capture_index(mover, mv)].into()
+    pub(crate) fn capture_score(&self, context: &Context, mv: SearchMove) -> i32 {
+        self.capture[capture_index(context, mv)].into()
     }
 
     pub(crate) fn reward(&mut self, context: &Context, mv: SearchMove, bonus: i32) {
@@ -161,7 +165,7 @@ impl History {
             let index = context.pawns * PLACEMENTS + mv.placement(context.mover);
             add_bonus(&mut self.pawn[index], bonus, MOVE_LIMIT);
         } else {
-            add_bonus(&mut self.capture[capture_index(context.mover, mv)], bonus, MOVE_LIMIT);
+            add_bonus(&mut self.capture[capture_index(context, mv)], bonus, MOVE_LIMIT);
         }
     }
 
@@ -177,12 +181,13 @@ impl History {
     }
 
     /// What to add to the evaluation, judging by searches of similar positions.
-    pub(crate) fn correction(&self, slots: CorrectionSlots) -> i32 {
-        slots.0.iter().map(|&slot| i32::from(self.correction[slot])).sum::<i32>() / 18
+    pub(crate) fn correction(&self, slots: CorrectionSlots, margins: &Margins) -> i32 {
+        let sum: i32 = slots.0.iter().map(|&slot| i32::from(self.correction[slot])).sum();
+        (sum * margins.correction_weight / 1_024).clamp(-CORRECTION_LIMIT / 2, CORRECTION_LIMIT / 2)
     }
 
-    pub(crate) fn learn_correction(&mut self, slots: CorrectionSlots, error: i32, depth: i32) {
-        let bonus = (error * depth / 8).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
+    pub(crate) fn learn_correction(&mut self, slots: CorrectionSlots, bonus: i32) {
+        let bonus = bonus.clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
         for slot in slots.0 {
             add_bonus(&mut self.correction[slot], bonus, CORRECTION_LIMIT);
         }

@@ -41,51 +41,71 @@ macro_rules! margins {
 
 margins! {
     /// The first aspiration window, to either side.
-    aspiration = 12, step 2;
+    aspiration = 14, step 2;
     /// How much worse a reduced move must have left its player for the reply to lose a ply too.
-    hindsight = 120, step 20;
-    reverse_futility_base = 10, step 5;
-    reverse_futility_per_ply = 60, step 8;
-    reverse_futility_per_ply_squared = 3, step 1;
-    razor_base = 350, step 50;
-    razor_per_ply_squared = 260, step 40;
+    hindsight = 131, step 20;
+    reverse_futility_base = 16, step 5;
+    reverse_futility_per_ply = 63, step 8;
+    reverse_futility_per_ply_squared = 5, step 1;
+    /// What the margin grows by while a lesser piece attacks one of the mover's.
+    reverse_futility_threatened = 63, step 20;
+    razor_base = 338, step 50;
+    razor_per_ply_squared = 266, step 40;
     /// How far above beta the evaluation must be for a null move.
-    null_move_base = 150, step 25;
-    null_move_per_ply = 20, step 4;
+    null_move_base = 159, step 25;
+    null_move_per_ply = 21, step 4;
     /// From this far above beta, a null move is reduced by one more ply.
-    null_move_extra_ply = 220, step 30;
-    probcut = 210, step 25;
-    probcut_improving = 50, step 10;
+    null_move_extra_ply = 222, step 30;
+    probcut = 199, step 25;
+    probcut_improving = 58, step 10;
+    /// How far above beta a shallower stored result must be to settle a node.
+    probcut_stored = 337, step 70;
     /// By how much a singular move must lead the others for a second ply.
-    double_extension = 14, step 4;
-    triple_extension = 90, step 15;
+    double_extension = 12, step 4;
+    triple_extension = 72, step 15;
     /// What both of those need in addition on the principal variation.
-    extension_on_pv = 200, step 30;
+    extension_on_pv = 214, step 30;
     /// How far below alpha a node near the horizon must stand for its stored move to be extended.
-    shallow_singular = 30, step 10;
-    capture_futility = 170, step 25;
-    futility_base = 130, step 20;
-    futility_per_ply = 100, step 12;
-    history_pruning_per_ply = 3_500, step 500;
+    shallow_singular = 29, step 10;
+    capture_futility = 166, step 25;
+    futility_base = 125, step 20;
+    futility_per_ply = 103, step 12;
+    /// The share of a move's history, in 1,024ths, that is added to its futility margin.
+    futility_history = 5, step 2;
+    history_pruning_per_ply = 3_049, step 500;
     /// The material that a quiet move may lose, with a pawn at 100.
-    quiet_see_per_ply_squared = 22, step 4;
-    capture_see_per_ply = 90, step 12;
-    quiescence_futility = 180, step 25;
-    quiescence_see = 30, step 10;
-    reduction_quiet = 850, step 120;
-    reduction_not_pv = 700, step 120;
-    reduction_cut_node = 1_500, step 200;
-    reduction_not_improving = 700, step 120;
-    reduction_tt_capture = 900, step 150;
-    reduction_many_cutoffs = 800, step 150;
-    reduction_was_pv = 1_100, step 150;
-    reduction_deep_entry = 600, step 120;
-    reduction_check = 1_000, step 150;
-    reduction_killer = 800, step 150;
+    quiet_see_per_ply_squared = 20, step 4;
+    capture_see_per_ply = 80, step 12;
+    quiescence_futility = 175, step 25;
+    quiescence_see = 33, step 10;
+    reduction_quiet = 870, step 120;
+    reduction_noisy = 336, step 150;
+    /// The weight of ln(depth) times ln(move number).
+    reduction_lateness = 466, step 45;
+    /// The weight of a move's history, in 1,024ths.
+    reduction_history = 83, step 15;
+    reduction_correction = 5, step 2;
+    /// For a former principal variation whose stored value is no more than alpha.
+    reduction_failed_low = 506, step 250;
+    reduction_not_pv = 592, step 120;
+    reduction_cut_node = 1_378, step 200;
+    reduction_not_improving = 632, step 120;
+    reduction_tt_capture = 824, step 150;
+    reduction_many_cutoffs = 731, step 150;
+    reduction_was_pv = 1_237, step 150;
+    reduction_deep_entry = 660, step 120;
+    reduction_check = 932, step 150;
+    reduction_killer = 675, step 150;
     /// By how much a reduced move must beat the best so far to be searched a ply deeper than usual.
-    search_deeper = 40, step 8;
-    history_bonus_per_ply = 260, step 35;
-    history_malus_per_ply = 320, step 40;
+    search_deeper = 34, step 8;
+    history_bonus_per_ply = 251, step 35;
+    history_malus_per_ply = 371, step 40;
+    /// The bonus for a quiet move whose stored result cuts a node off.
+    history_stored_per_ply = 110, step 50;
+    /// The weight of the corrections' sum, in 1,024ths.
+    correction_weight = 72, step 10;
+    /// The share of an error, in 128ths for each ply, that a correction learns.
+    correction_rate = 19, step 4;
 }
 
 /// Writes the margins that differ from their defaults, as they are read.

@@ -7,7 +7,7 @@ use cozy_chess::Board;
 
 use crate::{
     Margins,
-    moves::{SearchMove, Threats, checking_squares, non_pawn_pieces},
+    moves::{SearchMove, checking_squares, non_pawn_pieces},
     negamax::{Node, NodeType},
     picker::Picker,
     see,
@@ -54,11 +54,11 @@ struct Attempt {
 
 impl Worker<'_> {
     #[inline(always)]
-    pub(crate) fn search_moves(&mut self, node: &Node, threats: Threats) -> Outcome {
+    pub(crate) fn search_moves(&mut self, node: &Node) -> Outcome {
         let Node { board, ply, beta, mut alpha, mut depth, .. } = *node;
         let excluded = self.frame(ply).excluded;
         let mut picker = Picker::all(node.tt_move, self.frame(ply).killer);
-        picker.beware_of(threats);
+        picker.beware_of(node.threats);
         let mut outcome = Outcome { value: -INFINITE, best: None };
         let mut failures = ArrayVec::<SearchMove, 32>::new();
         let mut number = 0;
@@ -138,13 +138,14 @@ impl Worker<'_> {
         best_value: i32,
     ) -> Attempt {
         let product = LOGARITHMS[depth as usize & 255] * LOGARITHMS[number as usize & 255];
+        let lateness = product * self.margins.reduction_lateness / PLY;
         let (history, base_reduction) = if mv.is_quiet() {
-            (
-                self.history.quiet_scorer(&node.context)(mv),
-                self.margins.reduction_quiet + product * 7 / 16,
-            )
+            (self.history.quiet_scorer(&node.context)(mv), self.margins.reduction_quiet + lateness)
         } else {
-            (self.history.capture_score(node.context.mover, mv), product * 3 / 8 - 100)
+            (
+                self.history.capture_score(&node.context, mv),
+                self.margins.reduction_noisy - 500 + lateness * 6 / 7,
+            )
         };
         Attempt { mv, number, history, base_reduction, depth, alpha, best_value }
     }
@@ -270,8 +271,15 @@ impl Worker<'_> {
             )
             - when(!child.checkers().is_empty(), margins.reduction_check)
             - when(self.before(node.ply, 0).killer == Some(attempt.mv.mv), margins.reduction_killer)
-            - node.correction.abs() * 6
-            - attempt.history / if is_quiet { 10 } else { 8 }
+            + when(
+                node.was_pv
+                    && node.entry.is_some_and(|entry| {
+                        entry.bound != Bound::None && entry.value <= attempt.alpha
+                    }),
+                margins.reduction_failed_low,
+            )
+            - node.correction.abs() * margins.reduction_correction
+            - attempt.history * margins.reduction_history / if is_quiet { 1_024 } else { 820 }
     }
 
     fn reward_cutoff(&mut self, node: &Node, mv: SearchMove, value: i32, failures: &[SearchMove]) {
@@ -322,7 +330,10 @@ fn should_prune(node: &Node, attempt: &Attempt, margins: &Margins, picker: &mut 
     }
     let likely_depth = (depth - (attempt.base_reduction - history / 10) / PLY).max(0);
     let futile = node.static_eval.is_some_and(|eval| {
-        eval + margins.futility_base + margins.futility_per_ply * likely_depth <= alpha
+        eval + margins.futility_base
+            + margins.futility_per_ply * likely_depth
+            + history * margins.futility_history / 1_024
+            <= alpha
     });
     if likely_depth <= 8 && futile && alpha < 2_000 {
         picker.skip_quiets();

@@ -113,6 +113,14 @@ impl Threats {
         Self { all: all | get_king_moves(board.king(them)), by_lesser }
     }
 
+    /// Whether a piece of less worth attacks one of the mover's.
+    #[inline(always)]
+    pub(crate) fn win_material(&self, board: &Board) -> bool {
+        let attacked = |piece| board.pieces(piece) & self.by_lesser_than(piece);
+        let all = Piece::ALL.into_iter().fold(BitBoard::EMPTY, |all, piece| all | attacked(piece));
+        !all.is_disjoint(board.colors(board.side_to_move()))
+    }
+
     /// The squares where a piece of less worth would attack this one.
     pub(crate) fn by_lesser_than(&self, piece: Piece) -> BitBoard {
         self.by_lesser[piece as usize]

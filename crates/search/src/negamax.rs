@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use cozy_chess::{BitBoard, Board};
+use cozy_chess::Board;
 
 use crate::{
     cpu,
@@ -44,6 +44,7 @@ pub(crate) struct Node<'b> {
     pub(crate) entry: Option<Entry>,
     pub(crate) tt_move: Option<SearchMove>,
     pub(crate) was_pv: bool,
+    pub(crate) threats: Threats,
     pub(crate) context: Context,
     pub(crate) raw_eval: i32,
     /// Absent in check.
@@ -109,6 +110,9 @@ impl Worker<'_> {
             && entry.bound.decides(entry.value, beta)
             && board.halfmove_clock() < 90
         {
+            if entry.value >= beta {
+                self.reward_stored_move(board, ply, depth, entry);
+            }
             return entry.value;
         }
 
@@ -147,11 +151,8 @@ impl Worker<'_> {
             }
         }
 
-        // Step 7. Search the moves. Only now is it worth finding what is attacked.
-        let threats = Threats::new(board);
-        node.context.threats = threats.all;
-        self.frame(ply).context = node.context;
-        let outcome = self.search_moves(&node, threats);
+        // Step 7. Search the moves.
+        let outcome = self.search_moves(&node);
 
         // Step 8. Remember the result.
         if is_whole && !self.stopped && (ply > 0 || self.candidates.start == 0) {
@@ -185,7 +186,7 @@ impl Worker<'_> {
                 raw_eval
             }
         };
-        let correction = self.history.correction(slots);
+        let correction = self.history.correction(slots, &self.margins);
         let static_eval = (!in_check).then(|| Self::adjusted(board, raw_eval, correction));
         let earlier_eval = self.before(ply, 2).static_eval.or(self.before(ply, 4).static_eval);
         let improving =
@@ -195,7 +196,8 @@ impl Worker<'_> {
             _ => entry.and_then(|entry| entry.mv),
         };
         let tt_move = tt_move.and_then(|mv| SearchMove::if_legal(board, mv));
-        let context = self.context(board, ply, BitBoard::EMPTY);
+        let threats = Threats::new(board);
+        let context = self.context(board, ply, threats.all);
         let frame = self.frame(ply);
         (frame.static_eval, frame.context, frame.moves_tried) = (static_eval, context, 0);
         self.frame(ply + 1).killer = None;
@@ -210,11 +212,26 @@ impl Worker<'_> {
             entry,
             tt_move,
             was_pv,
+            threats,
             context,
             raw_eval,
             static_eval,
             correction,
             improving,
+        }
+    }
+
+    /// A quiet move that cuts a node off earns some credit, even when it does so from the table.
+    #[inline(always)]
+    fn reward_stored_move(&mut self, board: &Board, ply: usize, depth: i32, entry: Entry) {
+        let stored = entry.mv.and_then(|mv| SearchMove::if_legal(board, mv));
+        if let Some(mv) = stored.filter(|mv| mv.is_quiet()) {
+            let context = self.context(board, ply, Threats::new(board).all);
+            self.history.reward(
+                &context,
+                mv,
+                (self.margins.history_stored_per_ply * depth).min(1_200),
+            );
         }
     }
 
@@ -264,7 +281,8 @@ impl Worker<'_> {
             && bound.decides(value, static_eval)
             && !is_known_result(value)
         {
-            self.history.learn_correction(slots, value - static_eval, depth);
+            let error = ((value - static_eval) * depth).clamp(-30_000, 30_000);
+            self.history.learn_correction(slots, error * self.margins.correction_rate / 128);
         }
 
         // No answer was found to the opponent's last move, so it was a good one.

@@ -103,7 +103,7 @@ impl Picker {
             }
         }
         if self.stage == Stage::ListNoisy {
-            self.list_noisy(board, history);
+            self.list_noisy(board, history, context);
             self.stage = Stage::GoodNoisy;
         }
         if self.stage == Stage::GoodNoisy {
@@ -137,8 +137,8 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn list_noisy(&mut self, board: &Board, history: &History) {
-        let (mover, targets) = (board.side_to_move(), noisy_targets(board));
+    fn list_noisy(&mut self, board: &Board, history: &History, context: &Context) {
+        let targets = noisy_targets(board);
         let movable =
             if self.wants_quiets { BitBoard::FULL } else { may_capture(board, targets[1]) };
         board.generate_moves_for(movable, |set| self.legal.try_push(set).is_err());
@@ -154,7 +154,7 @@ impl Picker {
                 let mv = SearchMove::new(board, mv, set.piece);
                 let _ = self.listed.try_push(Scored::new(
                     mv,
-                    16 * see::gain(mv) + history.capture_score(mover, mv) / 2,
+                    16 * see::gain(mv) + history.capture_score(context, mv) / 2,
                 ));
             }
         }
@@ -240,7 +240,7 @@ pub(crate) fn may_capture(board: &Board, pawn_targets: BitBoard) -> BitBoard {
 }
 
 /// The squares that make a move noisy: for pieces, then for pawns.
-fn noisy_targets(board: &Board) -> [BitBoard; 2] {
+pub(crate) fn noisy_targets(board: &Board) -> [BitBoard; 2] {
     let us = board.side_to_move();
     let skipped = |file| Square::new(file, Rank::Sixth.relative_to(us)).bitboard();
     let en_passant = board.en_passant().map_or(BitBoard::EMPTY, skipped);

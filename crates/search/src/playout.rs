@@ -1,10 +1,14 @@
 //! Quick games of tiny searches, which give the trainer its positions.
 
 use arrayvec::ArrayVec;
-use cozy_chess::{BitBoard, Board, Color, Piece};
+use cozy_chess::{Board, Color, Piece};
 
 use crate::{
-    SearchError, convert, cpu, moves::SearchMove, network::Accumulators, picker::may_capture, see,
+    SearchError, convert, cpu,
+    moves::SearchMove,
+    network::Accumulators,
+    picker::{may_capture, noisy_targets},
+    see,
     value::INFINITE,
 };
 
@@ -105,8 +109,7 @@ fn winning_moves(board: &Board) -> ArrayVec<SearchMove, 32> {
 
 #[inline(always)]
 fn list_winning_moves(board: &Board) -> ArrayVec<SearchMove, 32> {
-    let theirs = board.colors(!board.side_to_move());
-    let pawn_targets = theirs | BitBoard(0xff00_0000_0000_00ff);
+    let [theirs, pawn_targets] = noisy_targets(board);
     let mut moves = ArrayVec::new();
     let mut sets = ArrayVec::<_, 18>::new();
     board.generate_moves_for(may_capture(board, pawn_targets), |set| sets.try_push(set).is_err());

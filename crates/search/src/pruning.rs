@@ -28,6 +28,15 @@ impl Worker<'_> {
             .or_else(|| self.razor(node, estimate))
             .or_else(|| self.null_move(node, static_eval, estimate))
             .or_else(|| self.probcut(node, static_eval))
+            .or_else(|| self.stored_probcut(node))
+    }
+
+    /// A shallower search that cleared beta by a wide margin need not be repeated.
+    fn stored_probcut(&self, node: &Node) -> Option<i32> {
+        let (entry, wanted) = (node.entry?, node.beta + self.margins.probcut_stored);
+        let clears = entry.value >= wanted && entry.bound.decides(entry.value, wanted);
+        (clears && entry.depth >= (node.depth - 3).max(1) && !is_known_result(entry.value))
+            .then_some(wanted)
     }
 
     /// Far above beta, the plies left will not bring the value back down.
@@ -36,6 +45,8 @@ impl Worker<'_> {
         let margin = self.margins.reverse_futility_base
             + self.margins.reverse_futility_per_ply * (depth - i32::from(improving))
             + self.margins.reverse_futility_per_ply_squared * depth * depth
+            + self.margins.reverse_futility_threatened
+                * i32::from(node.threats.win_material(node.board))
             + correction.abs() / 2;
         // In an elementary win the margins mean nothing, and the search must reach the mate.
         let applies = !node.was_pv && depth <= if is_known_result(estimate) { 6 } else { 12 };

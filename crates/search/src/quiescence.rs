@@ -1,10 +1,10 @@
 //! Playing out captures, so that only calm positions are evaluated.
 
-use cozy_chess::{BitBoard, Board};
+use cozy_chess::Board;
 
 use crate::{
     cpu,
-    moves::{SearchMove, checking_squares},
+    moves::{SearchMove, Threats, checking_squares},
     picker::Picker,
     see,
     table::{Bound, Entry},
@@ -72,7 +72,8 @@ impl Worker<'_> {
         if !in_check {
             // The mover may decline every capture and stand on the evaluation.
             result.raw_eval = entry.map_or_else(|| self.raw_eval(board), |entry| entry.raw_eval);
-            let correction = self.history.correction(self.correction_slots(board, ply));
+            let correction =
+                self.history.correction(self.correction_slots(board, ply), &self.margins);
             let eval = Self::adjusted(board, result.raw_eval, correction);
             let stored = entry
                 .filter(|entry| entry.bound.decides(entry.value, eval) && !is_proven(entry.value));
@@ -87,7 +88,7 @@ impl Worker<'_> {
             static_eval = Some(eval);
         }
 
-        let context = self.context(board, ply, BitBoard::EMPTY);
+        let context = self.context(board, ply, Threats::new(board).all);
         let recapture_square = self.before(ply, 1).played.map(|last| last.mv.to);
         let tt_move = entry.and_then(|entry| SearchMove::if_legal(board, entry.mv?));
         let mut picker = Picker::all(tt_move, None);
