@@ -176,7 +176,7 @@ impl Searcher {
         signals: &Signals,
         mut on_progress: impl FnMut(&Report),
     ) -> Result<Report, SearchError> {
-        let timer = Timer::start(limits);
+        let timer = Timer::start(limits, position.board().fullmoves());
         self.allocate()?;
         self.table.start_search();
         let mut shared = Shared {

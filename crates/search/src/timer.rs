@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use crate::{Clock, Limits};
 
-/// The number of moves that a clock is spread over.
-const HORIZON: u16 = 20;
+/// The most moves that a clock is spread over.
+const MOST_MOVES: u16 = 40;
 
 /// How settled the search looks after an iteration.
 pub(crate) struct Stability {
@@ -27,8 +27,8 @@ pub(crate) struct Timer {
 }
 
 impl Timer {
-    pub(crate) fn start(limits: &Limits) -> Self {
-        let (target, maximum) = limits.clock.map(allot).unzip();
+    pub(crate) fn start(limits: &Limits, move_number: u16) -> Self {
+        let (target, maximum) = limits.clock.map(|clock| allot(clock, move_number)).unzip();
         Self {
             started: Instant::now(),
             target,
@@ -55,16 +55,25 @@ impl Timer {
     }
 }
 
+/// The number of moves to spread a clock over.
+fn horizon(clock: Clock, move_number: u16) -> f64 {
+    match clock.moves_to_go {
+        Some(moves) => moves.clamp(1, MOST_MOVES).into(),
+        // Without an increment the clock must last however long the game does.
+        None if clock.increment.is_zero() => 33.0,
+        // Most games are decided in the middlegame, and the increment will see the ending through.
+        None => (30.0 - 0.55 * f64::from(move_number)).clamp(12.0, 23.0),
+    }
+}
+
 /// The target and the maximum for one move.
-fn allot(clock: Clock) -> (Duration, Duration) {
-    let moves = f64::from(clock.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, 2 * HORIZON)));
+fn allot(clock: Clock, move_number: u16) -> (Duration, Duration) {
+    let moves = horizon(clock, move_number);
     let [remaining, increment, overhead] =
         [clock.remaining, clock.increment, clock.overhead].map(|time| time.as_secs_f64().min(1e9));
     let usable = (remaining - overhead).max(0.0);
     let planned = remaining + increment * (moves - 1.0) - overhead * (moves + 1.0);
-    // Without an increment the clock must last however long the game does.
-    let thrift = if increment == 0.0 && clock.moves_to_go.is_none() { 0.6 } else { 1.0 };
-    let share = thrift * planned.max(usable / 4.0) / moves;
+    let share = planned.max(usable / 4.0) / moves;
     let maximum = (4.0 * share).min(usable * if moves < 3.0 { 0.8 / moves } else { 0.4 });
     (Duration::from_secs_f64((0.75 * share).min(maximum)), Duration::from_secs_f64(maximum))
 }
@@ -85,7 +94,7 @@ mod tests {
                 overhead,
                 moves_to_go: rng.bool().then(|| rng.u16(..50)),
             };
-            let (target, maximum) = allot(clock);
+            let (target, maximum) = allot(clock, rng.u16(..200));
             assert!(
                 target <= maximum && maximum <= remaining.saturating_sub(overhead),
                 "{clock:?}"
