@@ -35,10 +35,10 @@ pub struct Arguments {
     #[arg(long, default_value = "labels/self-play.pgn")]
     output: PathBuf,
     /// Games that the file should hold
-    #[arg(long, default_value_t = 30_000)]
+    #[arg(long, default_value_t = 50_000)]
     games: usize,
     /// Nodes to search for each move
-    #[arg(long, default_value_t = 1_000)]
+    #[arg(long, default_value_t = 600)]
     nodes: u64,
 }
 
@@ -80,4 +80,29 @@ fn play(openings: &[Vec<Move>], seed: u64, nodes: u64) -> anyhow::Result<Game> {
     let mut game = Game::default();
     game.line.plies.extend(position.moves().iter().copied().map(Ply::from));
     Ok(game)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stopped_run_carries_on_to_the_same_games() {
+        let folder = tempfile::tempdir().unwrap();
+        let human = folder.path().join("human.pgn");
+        let opening = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 \
+                       8. c3 O-O 9. h3 Nb8 10. d4 Nbd7 *";
+        fs::write(&human, opening).unwrap();
+        let fill = |name: &str, games| {
+            let output = folder.path().join(name);
+            let arguments = Arguments { openings: vec![human.clone()], output, games, nodes: 300 };
+            run(&arguments).unwrap();
+            Vec::from_iter(Reader::new(File::open(arguments.output).unwrap()).map(Result::unwrap))
+        };
+        assert_eq!(fill("stopped.pgn", 1).len(), 1);
+        let games = fill("stopped.pgn", 3);
+        assert_eq!(games, fill("whole.pgn", 3));
+        assert_ne!(games[0], games[1]);
+        assert!(games.iter().any(|game| game.moves().count() > *OPENING_PLIES.end()));
+    }
 }

@@ -39,7 +39,7 @@ const HELD_OUT: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Human games to branch from (.pgn or .pgn.zst)
+    /// Games to branch from (.pgn or .pgn.zst); a file named twice counts twice
     #[arg(required = true)]
     games: Vec<PathBuf>,
     /// Stockfish 17.1's large network, as .nnue.zst
