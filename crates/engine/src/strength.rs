@@ -23,8 +23,8 @@ const LEVELS: [Level; 6] = [
     Level { rating: 1_400, nodes: 900.0, lines: 7, spread: 70.0 },
     Level { rating: 1_800, nodes: 2_500.0, lines: 5, spread: 40.0 },
     Level { rating: 2_200, nodes: 22_000.0, lines: 3, spread: 10.0 },
-    Level { rating: 2_600, nodes: 80_000.0, lines: 2, spread: 4.0 },
-    Level { rating: 2_800, nodes: 160_000.0, lines: 2, spread: 2.5 },
+    Level { rating: 2_600, nodes: 200_000.0, lines: 2, spread: 4.0 },
+    Level { rating: 2_800, nodes: 500_000.0, lines: 2, spread: 2.5 },
 ];
 
 impl Level {

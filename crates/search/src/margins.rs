@@ -79,7 +79,8 @@ margins! {
     quiescence_futility = 175, step 25;
     quiescence_see = 33, step 10;
     reduction_quiet = 870, step 120;
-    reduction_noisy = 336, step 150;
+    /// What a capture or a promotion is spared.
+    reduction_noisy = 164, step 80;
     /// The weight of ln(depth) times ln(move number).
     reduction_lateness = 466, step 45;
     /// The weight of a move's history, in 1,024ths.

@@ -144,7 +144,7 @@ impl Worker<'_> {
         } else {
             (
                 self.history.capture_score(&node.context, mv),
-                self.margins.reduction_noisy - 500 + lateness * 6 / 7,
+                lateness * 6 / 7 - self.margins.reduction_noisy,
             )
         };
         Attempt { mv, number, history, base_reduction, depth, alpha, best_value }

@@ -1,10 +1,9 @@
 //! A move with the facts that the search keeps asking about it.
 
 use cozy_chess::{
-    BitBoard, Board, Color, Move, Piece, Square, get_king_moves, get_knight_moves, get_pawn_attacks,
+    BitBoard, Board, Color, Move, Piece, Square, get_bishop_moves, get_knight_moves,
+    get_pawn_attacks, get_rook_moves,
 };
-
-use crate::sliders::{bishop_attacks, rook_attacks};
 
 /// The number of (colour, piece, square) combinations.
 pub(crate) const PLACEMENTS: usize = 2 * 6 * 64;
@@ -19,13 +18,14 @@ pub(crate) struct SearchMove {
 
 impl SearchMove {
     pub(crate) fn if_legal(board: &Board, mv: Move) -> Option<Self> {
-        board.is_legal(mv).then(|| Self::new(board, mv, piece_on(board, mv.from)))
+        let piece = board.piece_on(mv.from).filter(|_| board.is_legal(mv))?;
+        Some(Self::new(board, mv, piece))
     }
 
     #[inline(always)]
     pub(crate) fn new(board: &Board, mv: Move, piece: Piece) -> Self {
         let victim = if board.colors(!board.side_to_move()).has(mv.to) {
-            Some(piece_on(board, mv.to))
+            board.piece_on(mv.to)
         } else {
             (piece == Piece::Pawn && mv.from.file() != mv.to.file()).then_some(Piece::Pawn)
         };
@@ -52,15 +52,6 @@ impl SearchMove {
     }
 }
 
-/// The piece on an occupied square, found without a branch.
-#[inline(always)]
-fn piece_on(board: &Board, square: Square) -> Piece {
-    let [_, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|piece| board.pieces(piece));
-    let bit = |squares: BitBoard| usize::from(squares.has(square));
-    let index = bit(knights | rooks | kings) + 2 * bit(bishops | rooks) + 4 * bit(queens | kings);
-    Piece::ALL[index.min(5)]
-}
-
 pub(crate) fn diagonal_sliders(board: &Board) -> BitBoard {
     board.pieces(Piece::Bishop) | board.pieces(Piece::Queen)
 }
@@ -77,54 +68,6 @@ pub(crate) fn beside(BitBoard(squares): BitBoard) -> BitBoard {
 pub(crate) fn pawn_attacks(pawns: BitBoard, color: Color) -> BitBoard {
     let BitBoard(files) = beside(pawns);
     BitBoard(if color == Color::White { files << 8 } else { files >> 8 })
-}
-
-/// The squares that the side not on move attacks.
-#[derive(Clone, Copy)]
-pub(crate) struct Threats {
-    pub(crate) all: BitBoard,
-    /// For each piece, the squares where one of less worth attacks it.
-    by_lesser: [BitBoard; 6],
-}
-
-impl Threats {
-    pub(crate) const NONE: Self = Self { all: BitBoard::EMPTY, by_lesser: [BitBoard::EMPTY; 6] };
-
-    #[inline(always)]
-    pub(crate) fn new(board: &Board) -> Self {
-        let them = !board.side_to_move();
-        let (theirs, occupied) = (|piece| board.colored_pieces(them, piece), board.occupied());
-        let by_pawns = pawn_attacks(theirs(Piece::Pawn), them);
-        let mut all = by_pawns;
-        for square in theirs(Piece::Knight) {
-            all |= get_knight_moves(square);
-        }
-        for square in theirs(Piece::Bishop) {
-            all |= bishop_attacks(square, occupied);
-        }
-        let up_to_minors = all;
-        for square in theirs(Piece::Rook) {
-            all |= rook_attacks(square, occupied);
-        }
-        let by_lesser = [BitBoard::EMPTY, by_pawns, by_pawns, up_to_minors, all, BitBoard::EMPTY];
-        for square in theirs(Piece::Queen) {
-            all |= bishop_attacks(square, occupied) | rook_attacks(square, occupied);
-        }
-        Self { all: all | get_king_moves(board.king(them)), by_lesser }
-    }
-
-    /// Whether a piece of less worth attacks one of the mover's.
-    #[inline(always)]
-    pub(crate) fn win_material(&self, board: &Board) -> bool {
-        let attacked = |piece| board.pieces(piece) & self.by_lesser_than(piece);
-        let all = Piece::ALL.into_iter().fold(BitBoard::EMPTY, |all, piece| all | attacked(piece));
-        !all.is_disjoint(board.colors(board.side_to_move()))
-    }
-
-    /// The squares where a piece of less worth would attack this one.
-    pub(crate) fn by_lesser_than(&self, piece: Piece) -> BitBoard {
-        self.by_lesser[piece as usize]
-    }
 }
 
 /// The mover's pieces besides king and pawns. The fewer, the likelier is zugzwang.
@@ -145,9 +88,9 @@ pub(crate) fn checking_squares(board: &Board, piece: Piece) -> BitBoard {
     match piece {
         Piece::Pawn => get_pawn_attacks(king, them),
         Piece::Knight => get_knight_moves(king),
-        Piece::Bishop => bishop_attacks(king, occupied),
-        Piece::Rook => rook_attacks(king, occupied),
-        Piece::Queen => bishop_attacks(king, occupied) | rook_attacks(king, occupied),
+        Piece::Bishop => get_bishop_moves(king, occupied),
+        Piece::Rook => get_rook_moves(king, occupied),
+        Piece::Queen => get_bishop_moves(king, occupied) | get_rook_moves(king, occupied),
         Piece::King => BitBoard::EMPTY,
     }
 }

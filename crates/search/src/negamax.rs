@@ -9,8 +9,9 @@ use crate::{
     evaluate::is_known_result,
     history::{Context, CorrectionSlots},
     move_loop::Outcome,
-    moves::{SearchMove, Threats},
+    moves::SearchMove,
     table::{Bound, Entry},
+    threats::Threats,
     value::{DRAW, MAX_PLY, mated_in},
     worker::{Worker, table_key},
 };

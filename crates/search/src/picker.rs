@@ -6,8 +6,9 @@ use cozy_chess::{BitBoard, Board, Move, Piece, PieceMoves, Rank, Square, get_kin
 use crate::{
     cpu,
     history::{Context, History},
-    moves::{SearchMove, Threats, checking_squares, pawn_attacks},
+    moves::{SearchMove, checking_squares, pawn_attacks},
     see,
+    threats::Threats,
 };
 
 const KILLER_BONUS: i32 = 12_000;

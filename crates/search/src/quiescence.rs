@@ -4,10 +4,11 @@ use cozy_chess::Board;
 
 use crate::{
     cpu,
-    moves::{SearchMove, Threats, checking_squares},
+    moves::{SearchMove, checking_squares},
     picker::Picker,
     see,
     table::{Bound, Entry},
+    threats::Threats,
     value::{DRAW, MAX_PLY, is_lost, is_proven, mated_in},
     worker::{Worker, table_key},
 };

@@ -1,14 +1,13 @@
 //! Static exchange evaluation: who comes out ahead if both sides keep capturing on one square.
 
 use cozy_chess::{
-    BitBoard, Board, Color, Piece, Square, get_between_rays, get_bishop_rays, get_king_moves,
-    get_knight_moves, get_pawn_attacks, get_rook_rays,
+    BitBoard, Board, Color, Piece, Square, get_between_rays, get_bishop_moves, get_bishop_rays,
+    get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves, get_rook_rays,
 };
 
 use crate::{
     cpu,
     moves::{SearchMove, diagonal_sliders, straight_sliders},
-    sliders::{bishop_attacks, rook_attacks},
 };
 
 pub(crate) fn worth(piece: Piece) -> i32 {
@@ -50,8 +49,8 @@ fn survives_recaptures(board: &Board, mv: SearchMove, mut balance: i32) -> bool 
         | pawns(Color::Black)
         | get_knight_moves(to) & board.pieces(Piece::Knight)
         | get_king_moves(to) & board.pieces(Piece::King)
-        | bishop_attacks(to, occupied) & diagonal
-        | rook_attacks(to, occupied) & straight;
+        | get_bishop_moves(to, occupied) & diagonal
+        | get_rook_moves(to, occupied) & straight;
     if (attackers & occupied).is_disjoint(board.colors(!us)) {
         return true;
     }
@@ -65,10 +64,10 @@ fn survives_recaptures(board: &Board, mv: SearchMove, mut balance: i32) -> bool 
         let Some((piece, from)) = cheapest(board, free) else { return side != us };
         occupied ^= from;
         if matches!(piece, Piece::Pawn | Piece::Bishop | Piece::Queen) {
-            attackers |= bishop_attacks(to, occupied) & diagonal;
+            attackers |= get_bishop_moves(to, occupied) & diagonal;
         }
         if matches!(piece, Piece::Rook | Piece::Queen) {
-            attackers |= rook_attacks(to, occupied) & straight;
+            attackers |= get_rook_moves(to, occupied) & straight;
         }
         side = !side;
         balance = -balance - 1 - worth(piece);
