@@ -87,12 +87,8 @@ impl<E: Engine + ?Sized> Scanner<'_, E> {
                 score.map(|score| (plies, board.turn().pick(score, score.reversed())))
             })
             .collect();
-        let mut sample = Vec::new();
-        for &(plies, theirs) in known.iter().rev().step_by(SAMPLE_STEP) {
-            self.search(plies, Effort::Quick).await?;
-            sample.push((theirs, self.scan.positions[plies].score));
-        }
-        let Some(factor) = calibration::trusted_factor(&sample) else { return Ok(()) };
+        let sample = Vec::from_iter(known.iter().copied().rev().step_by(SAMPLE_STEP));
+        let Some(factor) = self.calibrate(&sample).await? else { return Ok(()) };
         for (plies, score) in known {
             if self.efforts[plies] == Effort::None {
                 self.scan.positions[plies].score = score.scaled(factor);
@@ -100,6 +96,22 @@ impl<E: Engine + ?Sized> Scanner<'_, E> {
             }
         }
         Ok(())
+    }
+
+    /// The factor that puts a sample of known scores on our scale, unless they disagree with ours.
+    async fn calibrate(&mut self, sample: &[(usize, Score)]) -> Result<Option<f64>, EngineError> {
+        let mut pairs = Vec::new();
+        for &(plies, theirs) in sample {
+            self.search(plies, Effort::Quick).await?;
+            pairs.push((theirs, self.scan.positions[plies].score));
+        }
+        // In a sharp position it may be the quick search that is wrong.
+        if let Some(doubtful) = calibration::sole_dissenter(&pairs) {
+            let plies = sample[doubtful].0;
+            self.search(plies, Effort::Deep).await?;
+            pairs[doubtful].1 = self.scan.positions[plies].score;
+        }
+        Ok(calibration::trusted_factor(&pairs))
     }
 
     /// A deeper score can cast doubt on a neighbour, so this repeats until nothing is left to doubt.
