@@ -20,11 +20,11 @@ struct Level {
 /// Those from 1400 to 2600 are matched against Stockfish's levels, and the outer two continue the trend.
 const LEVELS: [Level; 6] = [
     Level { rating: 1_000, nodes: 300.0, lines: 9, spread: 150.0 },
-    Level { rating: 1_400, nodes: 900.0, lines: 7, spread: 70.0 },
-    Level { rating: 1_800, nodes: 2_500.0, lines: 5, spread: 40.0 },
-    Level { rating: 2_200, nodes: 22_000.0, lines: 3, spread: 10.0 },
-    Level { rating: 2_600, nodes: 200_000.0, lines: 2, spread: 4.0 },
-    Level { rating: 2_800, nodes: 500_000.0, lines: 2, spread: 2.5 },
+    Level { rating: 1_400, nodes: 800.0, lines: 7, spread: 78.0 },
+    Level { rating: 1_800, nodes: 2_000.0, lines: 5, spread: 48.0 },
+    Level { rating: 2_200, nodes: 17_000.0, lines: 3, spread: 10.0 },
+    Level { rating: 2_600, nodes: 150_000.0, lines: 2, spread: 4.0 },
+    Level { rating: 2_800, nodes: 400_000.0, lines: 2, spread: 2.5 },
 ];
 
 impl Level {
